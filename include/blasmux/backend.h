@@ -1,0 +1,185 @@
+/* The plug-in interface. A back end is a shared module that exports blasmux_backend_entry and links
+ * to nothing of blasmux. It binds one vendor library: it never validates, tiles or chooses.
+ *
+ * The core loads every plug-in when it is itself loaded, so a plug-in links no vendor library and
+ * has no constructor of any cost. It opens the vendor library in `load`, and never closes it. */
+#ifndef BLASMUX_BACKEND_H
+#define BLASMUX_BACKEND_H
+
+#include <blasmux.h>
+#include <blasmux/routines.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A plug-in built for another version is left out, and `blasmux info` says so. */
+#define BLASMUX_BACKEND_VERSION 1
+
+/* ---- One BLAS call --------------------------------------------------------------------------- */
+
+typedef enum blasmux_precision { BLASMUX_S, BLASMUX_D, BLASMUX_C, BLASMUX_Z } blasmux_precision;
+
+static inline bool blasmux_is_complex(blasmux_precision precision) {
+    return precision >= BLASMUX_C;
+}
+
+static inline bool blasmux_is_double(blasmux_precision precision) {
+    return precision == BLASMUX_D || precision == BLASMUX_Z;
+}
+
+static inline size_t blasmux_element_size(blasmux_precision precision) {
+    return (blasmux_is_double(precision) ? sizeof(double) : sizeof(float))
+           << blasmux_is_complex(precision);
+}
+
+/* Holds a scalar of any precision exactly. */
+typedef struct blasmux_scalar {
+    double re, im;
+} blasmux_scalar;
+
+typedef struct blasmux_operand {
+    void *base;     /* in a call to a device: memory from `allocate` */
+    int64_t offset; /* from base, in this operand's own elements */
+    int64_t stride; /* the leading dimension or the increment */
+} blasmux_operand;
+
+/* Fields carry the names of the BLAS arguments; <blasmux/routines.h> lists those of each routine.
+ * Options are upper-case letters, and unused fields are zero. A back end is only given valid,
+ * column-major calls with no empty size, where alpha is not a zero that cancels a product. Real
+ * routines say 'T', never 'C'. */
+typedef struct blasmux_call {
+    blasmux_routine routine;
+    blasmux_precision precision;
+    char layout; /* 'C' or 'R' */
+    char side, uplo, transa, transb, diag;
+    int64_t m, n, k, kl, ku;
+    blasmux_scalar alpha, beta;
+    blasmux_operand a, b, c, x, y;
+    blasmux_operand result; /* a function's value; iamax gives an int64_t that counts from 1 */
+} blasmux_call;
+
+/* ---- What the core offers -------------------------------------------------------------------- */
+
+typedef struct blasmux_host {
+    /* Records the cause of a failure for this thread, and returns `status`. Every function below
+     * that returns a status other than BLASMUX_OK gets it from here. */
+    blasmux_status (*fail)(blasmux_status status, const char *format, ...)
+        __attribute__((format(printf, 2, 3)));
+    /* Opens the first of the NULL-terminated `names` that loads, privately and for good. If none
+     * does, returns NULL and records the loader's words as with `fail`. */
+    void *(*open_library)(const char *const *names);
+    /* NULL, with the cause recorded, if the library lacks the name or gets it from blasmux. */
+    void *(*symbol)(void *library, const char *name);
+    /* The file that holds an address, or "". */
+    const char *(*file_of)(const void *address);
+    /* The cause last recorded on this thread. It may be passed to `fail`. */
+    const char *(*message)(void);
+} blasmux_host;
+
+typedef struct blasmux_library {
+    char file[BLASMUX_TEXT_SIZE];
+    char version[BLASMUX_NAME_SIZE];
+    const char *remedy; /* what to install or change; set when loading fails */
+} blasmux_library;
+
+/* ---- A CPU back end: a Fortran BLAS with 32-bit integers ------------------------------------- */
+
+typedef struct blasmux_cpu_operations {
+    /* Opens `file`, or the back end's own choice if that is NULL. Threads may race here. */
+    blasmux_status (*load)(const char *file, blasmux_library *library, void **handle);
+    /* How many threads the library now uses, or 0 if it cannot say. Must be cheap. */
+    int (*threads)(void);
+    /* Used only in the process that measures the machine. */
+    void (*set_threads)(int count);
+} blasmux_cpu_operations;
+
+/* ---- A device back end ----------------------------------------------------------------------- */
+
+/* `count` runs of `width` bytes. All distances are in bytes. */
+typedef struct blasmux_copy {
+    void *host;
+    size_t host_pitch;
+    void *memory;
+    size_t offset, pitch;
+    size_t width, count;
+} blasmux_copy;
+
+/* Devices, queues, events and memory are the plug-in's own pointers, opaque to the core. Everything
+ * from `allocate` down is called between `enter` and `leave`, by one thread at a time for a device.
+ *
+ * BLASMUX_NO_MEMORY promises that the device still works, and the core tries smaller tiles. Any
+ * other failure retires the device. */
+typedef struct blasmux_device_operations {
+    /* Opens the vendor libraries and lists every device, at most BLASMUX_MAX_DEVICES. Finding none
+     * is a failure. May be called again, though not by two threads at once. */
+    blasmux_status (*load)(blasmux_library *library, blasmux_device_info *devices, int *count);
+    blasmux_status (*open)(int index, void **device);
+
+    /* Make the device current on this thread, and put back whatever the program had. `enter` sets
+     * *was_reset if the program has destroyed the device's state since the last time: the core then
+     * forgets its memory, queues and events. Both are optional. */
+    blasmux_status (*enter)(void *device, bool *was_reset);
+    void (*leave)(void *device);
+
+    blasmux_status (*allocate)(void *device, size_t bytes, void **memory);
+    void (*release)(void *device, void *memory);
+    /* Host memory that the device copies at full speed. It lives as long as the device. */
+    blasmux_status (*allocate_pinned)(void *device, size_t bytes, void **host);
+    /* Whether the program has already pinned this whole range. Optional. */
+    bool (*is_pinned)(void *device, const void *host, size_t bytes);
+
+    /* A queue does its work in order, and different queues overlap. Work starts without a further
+     * call. Queues and events live as long as the device. */
+    blasmux_status (*create_queue)(void *device, void **queue);
+    /* Waits until the queue is empty. Even if it fails, nothing touches host memory afterwards. */
+    blasmux_status (*finish)(void *queue);
+    /* Frees the scratch memory that `compute` has kept for an empty queue. Optional. */
+    void (*trim)(void *queue);
+
+    blasmux_status (*create_event)(void *device, void **event);
+    /* Points the event at all the work now in the queue. Earlier waits are not affected. */
+    blasmux_status (*record)(void *queue, void *event);
+    /* Holds the queue's later work until the work that the event now points at is done. */
+    blasmux_status (*wait)(void *queue, void *event);
+    /* Never blocks. *done promises that the work succeeded, with all that it waited for. */
+    blasmux_status (*query)(void *event, bool *done);
+
+    /* The host side may be any memory, and stays valid until the copy is done. */
+    blasmux_status (*upload)(void *queue, const blasmux_copy *copy);
+    blasmux_status (*download)(void *queue, const blasmux_copy *copy);
+
+    /* Whether `compute` gives this call the value that the BLAS standard does. It looks at no
+     * memory, and may be called at any time after `open`. A device that supports a level-3 routine
+     * supports it, and gemm, at all sizes and options. It is never asked for gemmtr. */
+    bool (*supports)(void *device, const blasmux_call *call);
+    /* Queues the call. With beta = 0 the old output may hold anything, NaN included. */
+    blasmux_status (*compute)(void *queue, const blasmux_call *call);
+
+    /* If not 0, the core reduces trsm to gemm and to triangles of at most this order. */
+    int64_t largest_solve;
+    /* Whether `compute` may need as much scratch memory again as its operands take. */
+    bool doubles_memory;
+    /* What makes stored measurements stale, besides the libraries that were loaded: environment
+     * variables as "$NAME", and small files as glob patterns. NULL-terminated. Optional. */
+    const char *const *depends_on;
+} blasmux_device_operations;
+
+/* ---- Registration ---------------------------------------------------------------------------- */
+
+typedef struct blasmux_backend {
+    int version;      /* BLASMUX_BACKEND_VERSION */
+    const char *name; /* lower-case letters and digits; the first plug-in to claim a name has it */
+    int rank;         /* among back ends not yet measured, the lowest is tried first */
+    const blasmux_cpu_operations *cpu; /* exactly one of these two */
+    const blasmux_device_operations *device;
+} blasmux_backend;
+
+/* The one symbol that a plug-in exports. `host` and the result last as long as the process. */
+BLASMUX_API const blasmux_backend *blasmux_backend_entry(const blasmux_host *host);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
