@@ -1,0 +1,1 @@
+blasmux_add_plugin(openblas SOURCES openblas.c)

@@ -1,0 +1,120 @@
+/* Small questions about a call description, its scalars and its operands. */
+#ifndef CALL_CALL_H
+#define CALL_CALL_H
+
+#include "routines/routine.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+enum operand {
+    OPERAND_A,
+    OPERAND_B,
+    OPERAND_C,
+    OPERAND_X,
+    OPERAND_Y,
+    OPERAND_RESULT,
+    OPERAND_COUNT
+};
+
+#define ZERO ((blasmux_scalar){0, 0})
+#define ONE ((blasmux_scalar){1, 0})
+
+ALWAYS_INLINE bool is_zero(blasmux_scalar value) {
+    return value.re == 0 && value.im == 0;
+}
+
+ALWAYS_INLINE bool is_one(blasmux_scalar value) {
+    return value.re == 1 && value.im == 0;
+}
+
+ALWAYS_INLINE blasmux_scalar conjugate_of(blasmux_scalar value) {
+    return (blasmux_scalar){value.re, -value.im};
+}
+
+ALWAYS_INLINE blasmux_precision real_precision(blasmux_precision precision) {
+    return blasmux_is_double(precision) ? BLASMUX_D : BLASMUX_S;
+}
+
+ALWAYS_INLINE blasmux_scalar load_scalar(blasmux_precision precision, const void *address) {
+    const float *floats = address;
+    const double *doubles = address;
+    switch (precision) {
+    case BLASMUX_S: return (blasmux_scalar){floats[0], 0};
+    case BLASMUX_D: return (blasmux_scalar){doubles[0], 0};
+    case BLASMUX_C: return (blasmux_scalar){floats[0], floats[1]};
+    default: return (blasmux_scalar){doubles[0], doubles[1]};
+    }
+}
+
+ALWAYS_INLINE void store_scalar(blasmux_precision precision, void *address, blasmux_scalar value) {
+    const float floats[] = {(float)value.re, (float)value.im};
+    const void *source = blasmux_is_double(precision) ? (const void *)&value : floats;
+    memcpy(address, source, blasmux_element_size(precision));
+}
+
+static inline blasmux_operand *operand_in(blasmux_call *call, enum operand operand) {
+    blasmux_operand *const operands[] = {&call->a, &call->b, &call->c,
+                                         &call->x, &call->y, &call->result};
+    return operands[operand];
+}
+
+static inline blasmux_operand operand_of(const blasmux_call *call, enum operand operand) {
+    return *operand_in((blasmux_call *)call, operand);
+}
+
+/* For operands in host memory. */
+ALWAYS_INLINE void *address_of(blasmux_operand operand, blasmux_precision precision) {
+    return (char *)operand.base + operand.offset * (int64_t)blasmux_element_size(precision);
+}
+
+/* The part of a matrix from (row, column) on. */
+static inline blasmux_operand corner_at(blasmux_operand matrix, int64_t row, int64_t column) {
+    matrix.offset += row + column * matrix.stride;
+    return matrix;
+}
+
+/* A vector with a negative increment starts at its far end. */
+static inline blasmux_operand first_element(blasmux_operand vector, int64_t length) {
+    if (vector.stride < 0)
+        vector.offset -= (length - 1) * vector.stride;
+    return vector;
+}
+
+ALWAYS_INLINE bool is_transposed(char transpose) {
+    return transpose == 'T' || transpose == 'C';
+}
+
+static inline const char *name_of(const blasmux_call *call) {
+    return TRAITS[call->routine].names[call->precision];
+}
+
+/* ---- Level 3: an output of rows x columns, each element a sum of `depth` products ------------ */
+
+ALWAYS_INLINE int64_t output_rows(const blasmux_call *call) {
+    return TRAITS[call->routine].has_m ? call->m : call->n;
+}
+
+ALWAYS_INLINE int64_t depth_of(const blasmux_call *call) {
+    if (TRAITS[call->routine].has_k)
+        return call->k;
+    return call->side == 'L' ? call->m : call->n;
+}
+
+ALWAYS_INLINE bool is_in_place(const blasmux_call *call) {
+    return call->routine == BLASMUX_TRMM || call->routine == BLASMUX_TRSM;
+}
+
+static inline enum operand output_of(const blasmux_call *call) {
+    return is_in_place(call) ? OPERAND_B : OPERAND_C;
+}
+
+/* Real multiplications and additions. */
+ALWAYS_INLINE double flops_of(const blasmux_call *call) {
+    bool is_half = is_in_place(call) || call->routine == BLASMUX_GEMMTR ||
+                   call->routine == BLASMUX_SYRK || call->routine == BLASMUX_HERK;
+    double each = (is_half ? 1 : 2) * (blasmux_is_complex(call->precision) ? 4 : 1);
+    return each * (double)output_rows(call) * (double)call->n * (double)depth_of(call);
+}
+
+#endif

@@ -1,0 +1,36 @@
+/* Normalises a call, settles it if it is trivial, has it computed, and records where. */
+#include "call/dispatch.h"
+
+#include "call/conjugate.h"
+#include "call/normalise.h"
+#include "call/trivial.h"
+#include "cpu/library.h"
+#include "platform/system.h"
+#include "registry/settings.h"
+#include "report/last_call.h"
+#include "report/log.h"
+#include "select/route.h"
+
+static blasmux_status compute(blasmux_call call) {
+    call.transa = plain_transpose(call.precision, call.transa);
+    call.transb = plain_transpose(call.precision, call.transb);
+    bool is_conjugated = to_column_major(&call);
+    if (!is_trivial(&call))
+        return is_conjugated ? run_conjugated(&call, route) : route(&call);
+    settle_trivial(&call);
+    remember_call(&call, DEFAULT_CPU, BLASMUX_REASON_TRIVIAL);
+    return BLASMUX_OK;
+}
+
+blasmux_status dispatch(const blasmux_call *call) {
+    blasmux_status status = library_require();
+    if (status != BLASMUX_OK)
+        return status;
+    if (!settings.log)
+        return compute(*call);
+    double start = seconds_now();
+    status = compute(*call);
+    if (status == BLASMUX_OK)
+        log_call(call, seconds_now() - start);
+    return status;
+}

@@ -1,0 +1,35 @@
+/* The block algorithms of level 3: any part of a call, written as smaller BLAS calls. Tiling, the
+ * pipeline and recovery all rest on these, for operands on the host or on a device alike. */
+#ifndef CALL_SPLIT_H
+#define CALL_SPLIT_H
+
+#include "call/shape.h"
+
+/* A rectangle of the output, and for a routine that has k, which of its terms to add. */
+struct tile {
+    struct range rows, columns, depth;
+};
+
+typedef void call_visitor(const blasmux_call *call, void *context);
+
+struct tile whole_tile(const blasmux_call *call);
+
+/* Visits, in order, the calls that compute a tile. Beta applies to the tile whose depth begins at
+ * 0. For trmm and trsm, tiles along the triangle must be taken in the order that runs_backward
+ * says. */
+void split_tile(const blasmux_call *call, struct tile tile, call_visitor *visit, void *context);
+
+/* Whether an in-place routine must start from the last row or column. */
+bool runs_backward(const blasmux_call *call);
+
+enum axis { ROWS, COLUMNS, DEPTH };
+
+/* Visits calls that together do the whole call, cut in two along an axis of length 2 or more. */
+void split_in_two(const blasmux_call *call, enum axis axis, call_visitor *visit, void *context);
+
+/* The axis along which the triangle of symm, hemm, trmm or trsm runs. */
+static inline enum axis triangle_axis(const blasmux_call *call) {
+    return call->side == 'L' ? ROWS : COLUMNS;
+}
+
+#endif

@@ -1,0 +1,75 @@
+/* Loads the CPU BLAS at the first call. No lock is held: a thread inside a static initialiser holds
+ * the loader's own, and would deadlock against ours. Racing threads all store the same values. */
+#include "cpu/library.h"
+
+#include "platform/loader.h"
+#include "registry/registry.h"
+#include "registry/settings.h"
+#include "report/message.h"
+
+#include <stdio.h>
+
+_Atomic(void *) library_functions[BLASMUX_ROUTINE_COUNT][PRECISION_COUNT];
+
+static atomic_bool is_loaded;
+
+static blasmux_status bind_functions(void *handle) {
+    void *found[BLASMUX_ROUTINE_COUNT][PRECISION_COUNT] = {{NULL}};
+    for (int routine = 0; routine < BLASMUX_ROUTINE_COUNT; routine++) {
+        const struct traits *traits = &TRAITS[routine];
+        for (int precision = 0; precision < PRECISION_COUNT; precision++) {
+            if (!traits->names[precision] || traits->flags & IN_CORE)
+                continue;
+            char symbol[BLASMUX_NAME_SIZE];
+            snprintf(symbol, sizeof symbol, "%s_", traits->names[precision]);
+            found[routine][precision] = loader_symbol(handle, symbol);
+            if (!found[routine][precision] && !(traits->flags & OPTIONAL))
+                return BLASMUX_UNAVAILABLE;
+        }
+    }
+    for (int routine = 0; routine < BLASMUX_ROUTINE_COUNT; routine++)
+        for (int precision = 0; precision < PRECISION_COUNT; precision++)
+            library_functions[routine][precision] = found[routine][precision];
+    return BLASMUX_OK;
+}
+
+blasmux_status library_load(const char *file, blasmux_library *library) {
+    const struct backend *backend = registry_cpu();
+    if (!backend) {
+        library->remedy = "reinstall blasmux";
+        return fail(BLASMUX_UNAVAILABLE, "no CPU plug-in in %s/plugins. %s", loader_own_folder(),
+                    blasmux_plugin_problems());
+    }
+    void *handle = NULL;
+    blasmux_status status = backend->table->cpu->load(file, library, &handle);
+    return status == BLASMUX_OK ? bind_functions(handle) : status;
+}
+
+static NEVER_INLINE blasmux_status load_for_good(void) {
+    static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+    registry_start();
+    blasmux_library library = {.remedy = "set BLASMUX_CPU_LIBRARY to a complete BLAS library"};
+    const char *file = settings_fix_cpu_library();
+    blasmux_status status = library_load(file, &library);
+    if (status != BLASMUX_OK && file) {
+        fail(status, "BLASMUX_CPU_LIBRARY: %s", blasmux_error_message());
+        if (settings.strict)
+            return status;
+        if (!atomic_flag_test_and_set(&has_warned))
+            say("%s; using the default CPU library", blasmux_error_message());
+        status = library_load(NULL, &library);
+    }
+    if (status != BLASMUX_OK)
+        return fail(status, "no CPU BLAS: %s (%s)", library.remedy, blasmux_error_message());
+    is_loaded = true;
+    settings_allow_short_cut();
+    return BLASMUX_OK;
+}
+
+blasmux_status library_require(void) {
+    return LIKELY(is_loaded) ? BLASMUX_OK : load_for_good();
+}
+
+int library_threads(void) {
+    return registry_cpu()->table->cpu->threads();
+}

@@ -1,0 +1,29 @@
+/* The CPU BLAS: loading it, and the table of its functions. */
+#ifndef CPU_LIBRARY_H
+#define CPU_LIBRARY_H
+
+#include "routines/routine.h"
+
+#include <stdatomic.h>
+
+extern INTERNAL _Atomic(void *) library_functions[BLASMUX_ROUTINE_COUNT][PRECISION_COUNT];
+
+/* Loads the library if that has not happened yet. */
+blasmux_status library_require(void);
+
+/* Loads `file`, or the back end's own choice if that is NULL, and says what was loaded. */
+blasmux_status library_load(const char *file, blasmux_library *library);
+
+/* NULL for an optional routine that the library lacks. */
+ALWAYS_INLINE void *library_function(const blasmux_call *call) {
+    return atomic_load_explicit(&library_functions[call->routine][call->precision],
+                                memory_order_relaxed);
+}
+
+/* Hands a call to the library as it is. */
+void library_call(const blasmux_call *call);
+
+/* The threads that the library now uses, or 0 if it does not say. */
+int library_threads(void);
+
+#endif

@@ -1,0 +1,33 @@
+/* The few loops over host memory that the core runs itself, in any precision. */
+#ifndef CPU_VECTORS_H
+#define CPU_VECTORS_H
+
+#include "call/call.h"
+
+struct strided {
+    void *first;
+    int64_t step; /* in elements */
+};
+
+static inline struct strided strided(blasmux_operand operand, blasmux_precision precision) {
+    return (struct strided){address_of(operand, precision), operand.stride};
+}
+
+/* to = from, or its conjugate */
+void vector_copy(blasmux_precision precision, int64_t length, struct strided from,
+                 struct strided to, bool conjugate);
+
+/* to = factor * from, or its conjugate. The two may be the same. It really multiplies, so that
+ * 0 * NaN is NaN. */
+void vector_multiply(blasmux_precision precision, int64_t length, blasmux_scalar factor,
+                     struct strided from, struct strided to, bool conjugate);
+
+/* vector = factor * vector, where a factor of 0 clears it unread */
+void vector_scale(blasmux_precision precision, int64_t length, blasmux_scalar factor,
+                  struct strided vector);
+
+/* to = from + factor * to, for two contiguous vectors that do not overlap */
+void vector_accumulate(blasmux_precision precision, int64_t length, const void *from,
+                       blasmux_scalar factor, void *to);
+
+#endif

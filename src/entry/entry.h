@@ -1,0 +1,62 @@
+/* What the generated entry points are made of. */
+#ifndef ENTRY_ENTRY_H
+#define ENTRY_ENTRY_H
+
+#include "call/normalise.h"
+#include "call/rules.h"
+#include "cpu/cpu.h"
+#include "cpu/library_calls.h"
+#include "registry/settings.h"
+#include "report/last_call.h"
+#include "select/small.h"
+
+#include <blasmux/cblas.h>
+
+/* The general road: report a bad argument under the routine's `name`, or compute. */
+void enter_from_fortran(const blasmux_call *call, const char *name);
+void enter_from_cblas(const blasmux_call *call, const char *name);
+
+/* Whether a valid call can go straight to the CPU, with no lock, allocation or clock. If so, the
+ * call is left in column-major form. */
+ALWAYS_INLINE bool takes_short_cut(blasmux_call *call) {
+    if (!short_cut_is_open() || is_trivial(call) || (level_of(call) == 3 && !is_small(call)) ||
+        to_column_major(call) || (!has_trait(call, IN_CORE) && !library_is_right(call)))
+        return false;
+    remember_call(call, DEFAULT_CPU, default_reason(call));
+    return true;
+}
+
+ALWAYS_INLINE char fortran_option(const char *option) {
+    return (char)(*option & ~('a' ^ 'A'));
+}
+
+ALWAYS_INLINE char option_letter(int value, int first, const char *letters, unsigned count) {
+    unsigned index = (unsigned)value - (unsigned)first;
+    return (char)(index < count ? letters[index] : '?');
+}
+
+ALWAYS_INLINE char cblas_layout(CBLAS_LAYOUT layout) {
+    return (char)(layout == CblasColMajor ? 'C' : layout == CblasRowMajor ? 'R' : '?');
+}
+
+ALWAYS_INLINE char cblas_transpose(CBLAS_TRANSPOSE transpose) {
+    return option_letter(transpose, CblasNoTrans, "NTCR", 4);
+}
+
+ALWAYS_INLINE char cblas_uplo(CBLAS_UPLO uplo) {
+    return option_letter(uplo, CblasUpper, "UL", 2);
+}
+
+ALWAYS_INLINE char cblas_diag(CBLAS_DIAG diag) {
+    return option_letter(diag, CblasNonUnit, "NU", 2);
+}
+
+ALWAYS_INLINE char cblas_side(CBLAS_SIDE side) {
+    return option_letter(side, CblasLeft, "LR", 2);
+}
+
+ALWAYS_INLINE CBLAS_INDEX cblas_index(int64_t from_one) {
+    return from_one > 0 ? (CBLAS_INDEX)(from_one - 1) : 0;
+}
+
+#endif

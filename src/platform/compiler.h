@@ -1,0 +1,21 @@
+/* What the code asks of the compiler beyond C11. */
+#ifndef PLATFORM_COMPILER_H
+#define PLATFORM_COMPILER_H
+
+/* Unoptimised builds leave these as calls, which a debugger can step into. */
+#ifdef __OPTIMIZE__
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#else
+#define ALWAYS_INLINE static inline
+#endif
+#define NEVER_INLINE __attribute__((noinline))
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+/* Lets other files of the library reach a variable without the global offset table. */
+#define INTERNAL __attribute__((visibility("hidden")))
+/* Reached without a function call. The loader has little such room, so keep these few and small. */
+#define FAST_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+#endif

@@ -1,0 +1,18 @@
+/* Memory copies and spin waits that use what the processor offers. */
+#ifndef PLATFORM_COPY_H
+#define PLATFORM_COPY_H
+
+#include <stddef.h>
+
+/* Like memcpy, but writes whole cache lines without reading them first. Other threads and devices
+ * see the data only after finish_copies_past_cache. */
+void copy_past_cache(void *to, const void *from, size_t bytes);
+void finish_copies_past_cache(void);
+
+/* Starts fetching the beginning of a range that will be read soon. */
+void prefetch_start(const void *address, size_t bytes);
+
+/* One short step of a busy wait. */
+void spin_once(void);
+
+#endif

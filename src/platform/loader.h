@@ -1,0 +1,24 @@
+/* Shared libraries: opening them, and asking the dynamic linker what is where. */
+#ifndef PLATFORM_LOADER_H
+#define PLATFORM_LOADER_H
+
+/* These three are offered to plug-ins, and are described in <blasmux/backend.h>. */
+void *loader_open_first(const char *const *names);
+void *loader_symbol(void *library, const char *name);
+const char *loader_file_of(const void *address);
+
+/* Told of each library just before it is opened. Set only while there is one thread. */
+void loader_watch(void (*opening)(const char *name));
+
+/* The core's own file, and the folder "blasmux" beside it, with links resolved. */
+const char *loader_own_file(void);
+const char *loader_own_folder(void);
+
+/* Finds a symbol that the executable or a loaded library other than blasmux defines itself, passing
+ * over libraries that also define one of the NULL-terminated `marks`. */
+void *loader_find_elsewhere(const char *name, const char *const *marks);
+
+/* Visits the file of each shared library now loaded, in load order. */
+void loader_each_library(void (*visit)(const char *file, void *context), void *context);
+
+#endif

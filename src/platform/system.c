@@ -1,0 +1,70 @@
+/* The POSIX and Linux calls behind system.h. */
+#include "platform/system.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <time.h>
+#include <unistd.h>
+
+double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+void sleep_seconds(double seconds) {
+    time_t whole = (time_t)seconds;
+    nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
+}
+
+void yield_processor(void) {
+    sched_yield();
+}
+
+int allowed_processors(void) {
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return CPU_COUNT(&allowed);
+    return (int)sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+bool start_thread(void *(*run)(void *), void *argument, const char *name) {
+    /* Faults stay deliverable: a program may serve its own pages from a handler. */
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGSEGV);
+    sigdelset(&blocked, SIGBUS);
+    pthread_sigmask(SIG_SETMASK, &blocked, &before);
+    pthread_t thread;
+    bool started = pthread_create(&thread, NULL, run, argument) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (started) {
+        pthread_setname_np(thread, name);
+        pthread_detach(thread);
+    }
+    return started;
+}
+
+/* glibc hands out its built-in object for this locale, so there is nothing to free. */
+locale_t c_locale(void) {
+    return newlocale(LC_ALL_MASK, "C", (locale_t)0);
+}
+
+void save_host_state(struct host_state *state) {
+    *state = (struct host_state){0};
+    for (int signal = 1; signal < NSIG; signal++)
+        sigaction(signal, NULL, &state->handlers[signal]);
+    sigaltstack(NULL, &state->signal_stack);
+    fegetenv(&state->floating_point);
+}
+
+void restore_host_state(const struct host_state *state) {
+    for (int signal = 1; signal < NSIG; signal++) {
+        struct sigaction now;
+        if (sigaction(signal, NULL, &now) == 0 &&
+            now.sa_handler != state->handlers[signal].sa_handler)
+            sigaction(signal, &state->handlers[signal], NULL);
+    }
+    sigaltstack(&state->signal_stack, NULL);
+    fesetenv(&state->floating_point);
+}
