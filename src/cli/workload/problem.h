@@ -1,0 +1,46 @@
+/* A case with its operands, in ordinary memory from malloc. Every element's first value follows
+ * from its position, so restoring and checking need no second copy. */
+#ifndef CLI_WORKLOAD_PROBLEM_H
+#define CLI_WORKLOAD_PROBLEM_H
+
+#include "cli/workload/case.h"
+
+#include <complex.h>
+
+/* Fills an output that the call must not read. It is finite, since a library that multiplies it by
+ * beta = 0 is still worth timing. */
+#define POISON 0x1p100
+
+/* Starts as all zeros. */
+struct problem {
+    struct workload_case item;
+    struct matrix {
+        void *elements;
+        size_t room; /* kept from case to case, since fresh pages cost more than filling them */
+        struct shape shape;
+        uint64_t first_counter;
+        double scale;
+        bool is_poisoned, has_heavy_diagonal;
+    } matrices[OPERAND_COUNT];
+    bool is_spent; /* the output no longer has its first values */
+    uint64_t checks_made;
+};
+
+void problem_prepare(struct problem *problem, const struct workload_case *item);
+/* Gives the output its first values again, if it is spent. */
+void problem_restore(struct problem *problem);
+void problem_free(struct problem *problem);
+
+/* The matrix passed for an operand, which for B may be A's. */
+const struct matrix *problem_matrix(const struct problem *problem, enum operand operand);
+
+double complex first_value(const struct problem *problem, enum operand operand, int64_t row,
+                           int64_t column);
+double complex present_value(const struct problem *problem, enum operand operand, int64_t row,
+                             int64_t column);
+
+/* Checks the output of a call: all of it for poison and NaN, and a fresh sample of its entries
+ * against sums in long double. What the routine does not own must be as it was. */
+bool problem_verify(struct problem *problem, char error[BLASMUX_TEXT_SIZE]);
+
+#endif
