@@ -7,6 +7,8 @@
 
 #include "kernels.h"
 
+#include <sys/param.h>
+
 #define X STRIDED(call->x)
 #define Y STRIDED(call->y)
 #define A STRIDED(call->a)
@@ -23,45 +25,55 @@
     UPLO, transpose_of(call->transa),                                                              \
         (call->diag == 'U' ? CLBlastDiagonalUnit : CLBlastDiagonalNonUnit), call->n
 
+/* What `has_binding` and `run_binding` need to know of a routine. */
+enum trait {
+    NO_X = 1 << 0,
+    NO_Y = 1 << 1,
+    IN_PLACE = 1 << 2, /* x is multiplied by a triangle */
+    SCALES_Y = 1 << 3,
+    BAND = 1 << 4,
+    PACK = 1 << 5
+};
+
 /* P is the precision's letter, and R that of its real part. */
 #define ANY_ROUTINES(BIND, P)                                                                      \
-    BIND(P, swap, SWAP, call->n, X, Y)                                                             \
-    BIND(P, scal, SCAL, call->n, ALPHA(P), X)                                                      \
-    BIND(P, copy, COPY, call->n, X, Y)                                                             \
-    BIND(P, axpy, AXPY, call->n, ALPHA(P), X, Y)                                                   \
-    BIND(P, gemv, GEMV, GENERAL, ALPHA(P), A, X, BETA(P), Y)                                       \
-    BIND(P, gbmv, GBMV, GENERAL, call->kl, call->ku, ALPHA(P), A, X, BETA(P), Y)                   \
-    BIND(P, trmv, TRMV, TRIANGLE, A, X)                                                            \
-    BIND(P, tbmv, TBMV, TRIANGLE, call->k, A, X)                                                   \
-    BIND(P, tpmv, TPMV, TRIANGLE, PACKED, X)                                                       \
-    BIND(P, omatcopy, OMATCOPY, GENERAL, ALPHA(P), A, STRIDED(call->b))
+    BIND(P, swap, SWAP, 0, call->n, X, Y)                                                          \
+    BIND(P, scal, SCAL, NO_Y, call->n, ALPHA(P), X)                                                \
+    BIND(P, copy, COPY, 0, call->n, X, Y)                                                          \
+    BIND(P, axpy, AXPY, 0, call->n, ALPHA(P), X, Y)                                                \
+    BIND(P, gemv, GEMV, SCALES_Y, GENERAL, ALPHA(P), A, X, BETA(P), Y)                             \
+    BIND(P, gbmv, GBMV, SCALES_Y | BAND, GENERAL, call->kl, call->ku, ALPHA(P), A, X, BETA(P), Y)  \
+    BIND(P, trmv, TRMV, IN_PLACE, TRIANGLE, A, X)                                                  \
+    BIND(P, tbmv, TBMV, IN_PLACE | BAND, TRIANGLE, call->k, A, X)                                  \
+    BIND(P, tpmv, TPMV, IN_PLACE | PACK, TRIANGLE, PACKED, X)                                      \
+    BIND(P, omatcopy, OMATCOPY, NO_X, GENERAL, ALPHA(P), A, STRIDED(call->b))
 
 #define REAL_ROUTINES(BIND, P)                                                                     \
     ANY_ROUTINES(BIND, P)                                                                          \
-    BIND(P, dot, DOT, call->n, RESULT, X, Y)                                                       \
-    BIND(P, asum, ASUM, call->n, RESULT, X)                                                        \
-    BIND(P, symv, SYMV, SYMMETRIC, ALPHA(P), A, X, BETA(P), Y)                                     \
-    BIND(P, sbmv, SBMV, SYMMETRIC, call->k, ALPHA(P), A, X, BETA(P), Y)                            \
-    BIND(P, spmv, SPMV, SYMMETRIC, ALPHA(P), PACKED, X, BETA(P), Y)                                \
-    BIND(P, ger, GER, OUTER, ALPHA(P), X, Y, A)                                                    \
-    BIND(P, syr, SYR, SYMMETRIC, ALPHA(P), X, A)                                                   \
-    BIND(P, spr, SPR, SYMMETRIC, ALPHA(P), X, PACKED)                                              \
-    BIND(P, syr2, SYR2, SYMMETRIC, ALPHA(P), X, Y, A)                                              \
-    BIND(P, spr2, SPR2, SYMMETRIC, ALPHA(P), X, Y, PACKED)
+    BIND(P, dot, DOT, 0, call->n, RESULT, X, Y)                                                    \
+    BIND(P, asum, ASUM, NO_Y, call->n, RESULT, X)                                                  \
+    BIND(P, symv, SYMV, SCALES_Y, SYMMETRIC, ALPHA(P), A, X, BETA(P), Y)                           \
+    BIND(P, sbmv, SBMV, SCALES_Y | BAND, SYMMETRIC, call->k, ALPHA(P), A, X, BETA(P), Y)           \
+    BIND(P, spmv, SPMV, SCALES_Y | PACK, SYMMETRIC, ALPHA(P), PACKED, X, BETA(P), Y)               \
+    BIND(P, ger, GER, 0, OUTER, ALPHA(P), X, Y, A)                                                 \
+    BIND(P, syr, SYR, NO_Y, SYMMETRIC, ALPHA(P), X, A)                                             \
+    BIND(P, spr, SPR, NO_Y | PACK, SYMMETRIC, ALPHA(P), X, PACKED)                                 \
+    BIND(P, syr2, SYR2, 0, SYMMETRIC, ALPHA(P), X, Y, A)                                           \
+    BIND(P, spr2, SPR2, PACK, SYMMETRIC, ALPHA(P), X, Y, PACKED)
 
 #define COMPLEX_ROUTINES(BIND, P, R)                                                               \
     ANY_ROUTINES(BIND, P)                                                                          \
-    BIND(P, dotu, DOTU, call->n, RESULT, X, Y)                                                     \
-    BIND(P, dotc, DOTC, call->n, RESULT, X, Y)                                                     \
-    BIND(P, hemv, HEMV, SYMMETRIC, ALPHA(P), A, X, BETA(P), Y)                                     \
-    BIND(P, hbmv, HBMV, SYMMETRIC, call->k, ALPHA(P), A, X, BETA(P), Y)                            \
-    BIND(P, hpmv, HPMV, SYMMETRIC, ALPHA(P), PACKED, X, BETA(P), Y)                                \
-    BIND(P, geru, GERU, OUTER, ALPHA(P), X, Y, A)                                                  \
-    BIND(P, gerc, GERC, OUTER, ALPHA(P), X, Y, A)                                                  \
-    BIND(P, her, HER, SYMMETRIC, ALPHA(R), X, A)                                                   \
-    BIND(P, hpr, HPR, SYMMETRIC, ALPHA(R), X, PACKED)                                              \
-    BIND(P, her2, HER2, SYMMETRIC, ALPHA(P), X, Y, A)                                              \
-    BIND(P, hpr2, HPR2, SYMMETRIC, ALPHA(P), X, Y, PACKED)
+    BIND(P, dotu, DOTU, 0, call->n, RESULT, X, Y)                                                  \
+    BIND(P, dotc, DOTC, 0, call->n, RESULT, X, Y)                                                  \
+    BIND(P, hemv, HEMV, SCALES_Y, SYMMETRIC, ALPHA(P), A, X, BETA(P), Y)                           \
+    BIND(P, hbmv, HBMV, SCALES_Y | BAND, SYMMETRIC, call->k, ALPHA(P), A, X, BETA(P), Y)           \
+    BIND(P, hpmv, HPMV, SCALES_Y | PACK, SYMMETRIC, ALPHA(P), PACKED, X, BETA(P), Y)               \
+    BIND(P, geru, GERU, 0, OUTER, ALPHA(P), X, Y, A)                                               \
+    BIND(P, gerc, GERC, 0, OUTER, ALPHA(P), X, Y, A)                                               \
+    BIND(P, her, HER, NO_Y, SYMMETRIC, ALPHA(R), X, A)                                             \
+    BIND(P, hpr, HPR, NO_Y | PACK, SYMMETRIC, ALPHA(R), X, PACKED)                                 \
+    BIND(P, her2, HER2, 0, SYMMETRIC, ALPHA(P), X, Y, A)                                           \
+    BIND(P, hpr2, HPR2, PACK, SYMMETRIC, ALPHA(P), X, Y, PACKED)
 
 #define ROUTINES(BIND)                                                                             \
     REAL_ROUTINES(BIND, S)                                                                         \
@@ -69,23 +81,29 @@
     COMPLEX_ROUTINES(BIND, C, S)                                                                   \
     COMPLEX_ROUTINES(BIND, Z, D)
 
-#define DEFINE_CALLER(P, name, routine, ...)                                                       \
+#define DEFINE_CALLER(P, name, routine, traits, ...)                                               \
     static int call_##P##name(void *function, const blasmux_call *call, cl_command_queue queue) {  \
         return ((__typeof__(&CLBlast##P##name))function)(__VA_ARGS__, &queue, NULL);               \
     }
 ROUTINES(DEFINE_CALLER)
 
-#define TABLE_ENTRY(P, name, routine, ...)                                                         \
-    [BLASMUX_##routine][BLASMUX_##P] = {"CLBlast" #P #name, call_##P##name, NULL},
+#define TABLE_ENTRY(P, name, routine, traits, ...)                                                 \
+    [BLASMUX_##routine][BLASMUX_##P] = {"CLBlast" #P #name, call_##P##name, traits, NULL},
 
 static struct binding {
     const char *name;
     int (*caller)(void *function, const blasmux_call *call, cl_command_queue queue);
+    unsigned traits;
     void *function;
 } bindings[BLASMUX_ROUTINE_COUNT][PRECISION_COUNT] = {ROUTINES(TABLE_ENTRY)};
 
-/* CLBlast finds an element of a packed triangle by way of an int as large as n * n. */
-enum { LARGEST_PACKED_ORDER = 46340 };
+/* CLBlast finds an element of a packed triangle by way of an int as large as n * n, and walks a
+ * band as if it were a full matrix. */
+enum { LARGEST_COMPACT_ORDER = 46340 };
+
+static const struct binding *binding_of(const blasmux_call *call) {
+    return &bindings[call->routine][call->precision];
+}
 
 bool find_bindings(void *library) {
     for (int routine = 0; routine < BLASMUX_ROUTINE_COUNT; routine++)
@@ -113,49 +131,31 @@ static blasmux_call as_bound(const blasmux_call *call) {
     return bound;
 }
 
-static bool is_packed(blasmux_routine routine) {
-    return routine == BLASMUX_SPMV || routine == BLASMUX_HPMV || routine == BLASMUX_TPMV ||
-           routine == BLASMUX_SPR || routine == BLASMUX_HPR || routine == BLASMUX_SPR2 ||
-           routine == BLASMUX_HPR2;
+/* CLBlast's increments are unsigned. */
+static bool takes_increments(const blasmux_call *call) {
+    unsigned traits = binding_of(call)->traits;
+    if (traits & IN_PLACE) /* it copies a whole increment past the last element of x */
+        return call->x.stride == 1;
+    return (traits & NO_X) || (call->x.stride > 0 && ((traits & NO_Y) || call->y.stride > 0));
 }
 
-static bool is_vector_product(blasmux_routine routine) {
-    return routine == BLASMUX_GEMV || routine == BLASMUX_GBMV || routine == BLASMUX_SYMV ||
-           routine == BLASMUX_HEMV || routine == BLASMUX_SBMV || routine == BLASMUX_HBMV ||
-           routine == BLASMUX_SPMV || routine == BLASMUX_HPMV;
-}
-
-static bool is_triangular_product(blasmux_routine routine) {
-    return routine == BLASMUX_TRMV || routine == BLASMUX_TBMV || routine == BLASMUX_TPMV;
-}
-
-/* Fields that a routine does not use are zero, so an increment of 0 is told apart by the routine.
- */
-static bool has_positive_increments(const blasmux_call *call) {
-    switch (call->routine) {
-    case BLASMUX_OMATCOPY: return true;
-    case BLASMUX_SCAL:
-    case BLASMUX_ASUM:
-    case BLASMUX_SYR:
-    case BLASMUX_HER:
-    case BLASMUX_SPR:
-    case BLASMUX_HPR: return call->x.stride > 0;
-    /* CLBlast 1.5 copies a whole increment past the last element of x. */
-    default:
-        return is_triangular_product(call->routine) ? call->x.stride == 1
-                                                    : call->x.stride > 0 && call->y.stride > 0;
-    }
+static bool takes_storage(const blasmux_call *call) {
+    /* With no diagonal but the main one, CLBlast demands the leading dimension of a full matrix. */
+    if ((binding_of(call)->traits & BAND) && call->k + call->kl + call->ku == 0)
+        return false;
+    return !(binding_of(call)->traits & (BAND | PACK)) ||
+           MAX(call->m, call->n) <= LARGEST_COMPACT_ORDER;
 }
 
 bool has_binding(const blasmux_call *call) {
     const blasmux_call bound = as_bound(call);
-    return bindings[bound.routine][bound.precision].name && has_positive_increments(&bound) &&
-           bound.transa != 'R' && !(is_packed(bound.routine) && bound.n > LARGEST_PACKED_ORDER);
+    return binding_of(&bound)->name && bound.transa != 'R' && takes_increments(&bound) &&
+           takes_storage(&bound);
 }
 
 /* CLBlast multiplies the old y by beta even if that is 0, and so would keep a NaN. */
 static blasmux_status clear_unread_output(struct queue *queue, const blasmux_call *call) {
-    if (!is_vector_product(call->routine) || !is_zero(call->beta))
+    if (!(binding_of(call)->traits & SCALES_Y) || !is_zero(call->beta))
         return BLASMUX_OK;
     const struct job job = {KERNEL_CLEAR,
                             call->precision,
@@ -168,7 +168,7 @@ static blasmux_status clear_unread_output(struct queue *queue, const blasmux_cal
 
 blasmux_status run_binding(struct queue *queue, const blasmux_call *call) {
     const blasmux_call bound = as_bound(call);
-    const struct binding *binding = &bindings[bound.routine][bound.precision];
+    const struct binding *binding = binding_of(&bound);
     blasmux_status status = clear_unread_output(queue, &bound);
     if (status != BLASMUX_OK)
         return status;
