@@ -29,7 +29,7 @@ blasmux_status run_conjugated(blasmux_call *call, blasmux_status (*run)(const bl
     for (int i = 0; i < 2; i++) {
         blasmux_operand *copy = operand_in(call, OPERAND_X + i);
         *copy = (blasmux_operand){copies, i * shapes[0].rows, 1};
-        if (shapes[i].access != UNUSED && !(shapes[i].access == SCALED && is_zero(call->beta)))
+        if (is_read(call, &shapes[i]))
             conjugate_vector(call->precision, shapes[i].rows, operand_of(&original, OPERAND_X + i),
                              *copy);
     }

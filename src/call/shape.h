@@ -54,6 +54,11 @@ static inline struct range owned_rows(const struct shape *shape, int64_t column)
     }
 }
 
+static inline bool is_read(const blasmux_call *call, const struct shape *shape) {
+    return shape->access == IN || shape->access == INOUT ||
+           (shape->access == SCALED && !is_zero(call->beta));
+}
+
 static inline double element_count(const struct shape *shape) {
     return (double)shape->rows * (double)shape->columns / (is_triangle(shape) ? 2 : 1);
 }

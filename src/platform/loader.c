@@ -100,6 +100,26 @@ const char *loader_own_folder(void) {
     return own_folder;
 }
 
+struct census {
+    const struct link_map *wanted;
+    int position;
+};
+
+static int count_object(struct dl_phdr_info *object, size_t size, void *context) {
+    (void)size;
+    struct census *census = context;
+    if (census->wanted && census->wanted->l_name == object->dlpi_name)
+        return 1;
+    census->position++;
+    return 0;
+}
+
+int loader_position(const void *address) {
+    struct census census = {object_of(address), 0};
+    dl_iterate_phdr(count_object, &census);
+    return census.position;
+}
+
 static int list_object(struct dl_phdr_info *object, size_t size, void *list) {
     (void)size;
     if (strchr(object->dlpi_name, '/'))

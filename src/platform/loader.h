@@ -18,6 +18,9 @@ const char *loader_own_folder(void);
  * over libraries that also define one of the NULL-terminated `marks`. */
 void *loader_find_elsewhere(const char *name, const char *const *marks);
 
+/* How many objects were loaded before the one that holds an address; all of them if none does. */
+int loader_position(const void *address);
+
 /* Visits the file of each shared library now loaded, in load order. */
 void loader_each_library(void (*visit)(const char *file, void *context), void *context);
 

@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -48,23 +49,4 @@ bool start_thread(void *(*run)(void *), void *argument, const char *name) {
 /* glibc hands out its built-in object for this locale, so there is nothing to free. */
 locale_t c_locale(void) {
     return newlocale(LC_ALL_MASK, "C", (locale_t)0);
-}
-
-void save_host_state(struct host_state *state) {
-    *state = (struct host_state){0};
-    for (int signal = 1; signal < NSIG; signal++)
-        sigaction(signal, NULL, &state->handlers[signal]);
-    sigaltstack(NULL, &state->signal_stack);
-    fegetenv(&state->floating_point);
-}
-
-void restore_host_state(const struct host_state *state) {
-    for (int signal = 1; signal < NSIG; signal++) {
-        struct sigaction now;
-        if (sigaction(signal, NULL, &now) == 0 &&
-            now.sa_handler != state->handlers[signal].sa_handler)
-            sigaction(signal, &state->handlers[signal], NULL);
-    }
-    sigaltstack(&state->signal_stack, NULL);
-    fesetenv(&state->floating_point);
 }

@@ -1,0 +1,43 @@
+/* An open device: the core's side of a device back end. */
+#ifndef DEVICE_DEVICE_H
+#define DEVICE_DEVICE_H
+
+#include "registry/registry.h"
+
+#include <stdatomic.h>
+
+struct device {
+    const struct backend *backend;
+    const blasmux_device_operations *operations;
+    blasmux_device_info info;
+    int index;
+    void *handle;
+    atomic_int resets;             /* what was created under another count is gone */
+    _Atomic(const char *) failure; /* why it was retired, or NULL */
+    _Atomic int64_t backlog; /* predicted nanoseconds of the calls that are on it or waiting */
+};
+
+/* Loads a back end's vendor libraries into this process, and lists its devices. */
+blasmux_status device_list(const struct backend *backend, blasmux_library *library,
+                           blasmux_device_info devices[BLASMUX_MAX_DEVICES], int *count);
+
+/* Opens a device for the rest of the process, or finds it open. */
+blasmux_status device_open(const struct backend *backend, int index, struct device **device);
+
+/* NULL if it is not open. Takes no lock. */
+struct device *device_if_open(const struct backend *backend, int index);
+
+/* Bracket every use of `operations`. Call the second only if the first succeeded. */
+blasmux_status device_enter(struct device *device);
+void device_leave(struct device *device);
+
+/* Takes the device out of use, for the cause in this thread's error message, which it extends with
+ * the device's name. True for the call that retired it. */
+bool device_retire(struct device *device);
+
+bool device_supports(const struct device *device, const blasmux_call *call);
+
+/* Queues a supported call on device memory. */
+blasmux_status device_compute(struct device *device, void *queue, const blasmux_call *call);
+
+#endif

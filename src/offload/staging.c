@@ -1,0 +1,77 @@
+/* All threads share each slot, a piece apiece, so that the link gets large copies and gets the
+ * first one soon. */
+#include "offload/staging.h"
+
+/* About 15 us of one thread's time. */
+enum { PIECE_BYTES = 128 << 10 };
+
+/* A smaller output may well be in cache when the program next wants it. */
+enum { STREAMED_OUTPUT_BYTES = 4 << 20 };
+
+static void copy_piece(const struct staging *staging, enum direction direction,
+                       const struct slot *slot, int piece) {
+    const struct transfer *transfer = slot->transfer;
+    struct block block = transfer->mirror->host;
+    block.rows = transfer->rows;
+    block.columns = transfer->columns;
+    if (length_of(block.columns) >= slot->pieces)
+        block.columns = share_of(block.columns, piece, slot->pieces);
+    else
+        block.rows = share_of(block.rows, piece, slot->pieces);
+    blasmux_operand part = corner_at((blasmux_operand){slot->image, 0, image_stride(transfer)},
+                                     block.rows.begin - transfer->rows.begin,
+                                     block.columns.begin - transfer->columns.begin);
+    struct image image = {address_of(part, block.precision), part.stride};
+    if (direction == UP)
+        block_pack(&block, image, true);
+    else
+        block_merge(&block, image, staging->beta, staging->streams_output);
+}
+
+/* The crew calls this only when a piece is waiting. Uploads go first, since all else waits on them.
+ */
+static void do_piece(void *context) {
+    struct staging *staging = context;
+    for (enum direction direction = UP;; direction = direction == UP ? DOWN : UP) {
+        struct ring *ring = &staging->rings[direction];
+        for (uint64_t claimed = ring->claimed; claimed < ring->added;) {
+            int code = ring->waiting[claimed % COUNT_OF(ring->waiting)];
+            if (!atomic_compare_exchange_weak(&ring->claimed, &claimed, claimed + 1))
+                continue;
+            struct slot *slot = &ring->slots[code / MOST_PIECES];
+            copy_piece(staging, direction, slot, code % MOST_PIECES);
+            slot->pieces_left--;
+            return;
+        }
+    }
+}
+
+void staging_begin(struct staging *staging, const struct plan *plan, char *pinned, int threads) {
+    for (size_t i = 0; i < (size_t)DIRECTIONS * SLOTS; i++)
+        staging->rings[i / SLOTS].slots[i % SLOTS].image = pinned + i * plan->transfer_bytes;
+    const blasmux_call *call = &plan->call;
+    size_t output_bytes =
+        (size_t)(output_rows(call) * call->n) * blasmux_element_size(call->precision);
+    staging->beta = call->beta;
+    staging->streams_output = output_bytes >= STREAMED_OUTPUT_BYTES;
+    size_t worthwhile = plan->mirrors.bytes / (2 * PIECE_BYTES);
+    crew_assign(&staging->crew, (int)MIN((size_t)threads - 1, worthwhile), do_piece, staging);
+}
+
+void staging_start(struct staging *staging, enum direction direction, size_t index,
+                   const struct transfer *transfer) {
+    struct ring *ring = &staging->rings[direction];
+    struct slot *slot = staging_slot(staging, direction, index);
+    size_t bytes = (size_t)(length_of(transfer->rows) * length_of(transfer->columns)) *
+                   blasmux_element_size(transfer->mirror->host.precision);
+    int pieces = (int)MIN(howmany(bytes, PIECE_BYTES), MOST_PIECES);
+    slot->transfer = transfer;
+    slot->pieces_left = slot->pieces = pieces;
+    uint64_t added = ring->added;
+    for (int piece = 0; piece < pieces; piece++)
+        atomic_store_explicit(&ring->waiting[added++ % COUNT_OF(ring->waiting)],
+                              (uint16_t)((slot - ring->slots) * MOST_PIECES + piece),
+                              memory_order_relaxed);
+    ring->added = added;
+    crew_offer(&staging->crew, pieces);
+}
