@@ -29,11 +29,17 @@ target_include_directories(blasmux_headers INTERFACE
 add_library(blasmux_core OBJECT ${generated}
   call/conjugate.c call/dispatch.c call/split.c call/trivial.c
   cpu/blocks.c cpu/cpu.c cpu/library.c cpu/matrix_copy.c cpu/rotation.c cpu/vectors.c
+  device/device.c
   entry/entry.c entry/xerbla.c
-  platform/copy.c platform/loader.c platform/system.c platform/text.c
+  offload/crew.c offload/engine.c offload/mirror.c offload/offload.c offload/pipeline.c
+  offload/plan.c offload/round_trip.c offload/schedule.c offload/staging.c
+  platform/child.c platform/copy.c platform/files.c platform/host_state.c platform/loader.c
+  platform/system.c platform/text.c
+  profile/profile.c profile/store.c profile/survey.c
   registry/lifetime.c registry/registry.c registry/settings.c
   report/last_call.c report/log.c report/message.c
-  select/route.c)
+  select/automatic.c select/cost.c select/explain.c select/inspect.c select/outlook.c
+  select/route.c select/station.c)
 target_include_directories(blasmux_core PUBLIC . ${BLASMUX_GENERATED_DIR}/src)
 target_compile_definitions(blasmux_core PRIVATE BLASMUX_VERSION="${PROJECT_VERSION}")
 # Some distributions turn the stack protector on, which would cost small calls a nanosecond.
@@ -51,12 +57,19 @@ set_target_properties(blasmux PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
+add_executable(blasmux_probe probe/check.c probe/main.c probe/measure.c probe/scratch.c)
+target_link_libraries(blasmux_probe PRIVATE blasmux_core)
+set_target_properties(blasmux_probe PROPERTIES
+  OUTPUT_NAME probe RUNTIME_OUTPUT_DIRECTORY ${BLASMUX_PRIVATE_DIR})
+add_dependencies(blasmux blasmux_probe)
+
 # A link rather than a copy, so that a process that loads both names still has one state.
 file(MAKE_DIRECTORY ${BLASMUX_PRIVATE_DIR})
 file(CREATE_LINK ../libblasmux.so.${PROJECT_VERSION_MAJOR} ${BLASMUX_PRIVATE_DIR}/libblas.so.3
      SYMBOLIC)
 
 install(TARGETS blasmux DESTINATION ${CMAKE_INSTALL_LIBDIR})
+install(TARGETS blasmux_probe DESTINATION ${CMAKE_INSTALL_LIBDIR}/blasmux)
 install(FILES ${BLASMUX_PRIVATE_DIR}/libblas.so.3 DESTINATION ${CMAKE_INSTALL_LIBDIR}/blasmux)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ ${BLASMUX_GENERATED_DIR}/include/
         DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} FILES_MATCHING PATTERN "*.h")
