@@ -8,8 +8,6 @@ struct event {
     cl_event marker;
 };
 
-static const size_t ORIGIN[3];
-
 blasmux_status submit(const struct queue *queue, int code, const char *action) {
     return check(code == CL_SUCCESS ? cl.Flush(queue->commands) : code, action);
 }
@@ -86,30 +84,27 @@ blasmux_status query(void *event, bool *done) {
     return check_outcome(state < 0 ? state : code);
 }
 
-static bool is_contiguous(const blasmux_copy *copy) {
-    return copy->count == 1 || (copy->pitch == copy->width && copy->host_pitch == copy->width);
+/* Reading and writing take the same arguments. Neither blocks. */
+#define RUN commands, copy->memory, CL_FALSE, copy->offset, bytes, copy->host, 0, NULL, NULL
+#define RECTANGLE                                                                                  \
+    commands, copy->memory, CL_FALSE, corner, host_corner, region, copy->pitch, 0,                 \
+        copy->host_pitch, 0, copy->host, 0, NULL, NULL
+
+static cl_int enqueue_copy(const struct queue *queue, const blasmux_copy *copy, bool is_upload) {
+    cl_command_queue commands = queue->commands;
+    if (copy->count == 1 || (copy->pitch == copy->width && copy->host_pitch == copy->width)) {
+        size_t bytes = copy->width * copy->count;
+        return is_upload ? cl.EnqueueWriteBuffer(RUN) : cl.EnqueueReadBuffer(RUN);
+    }
+    const size_t corner[3] = {copy->offset}, host_corner[3] = {0};
+    const size_t region[3] = {copy->width, copy->count, 1};
+    return is_upload ? cl.EnqueueWriteBufferRect(RECTANGLE) : cl.EnqueueReadBufferRect(RECTANGLE);
 }
 
 blasmux_status upload(void *queue, const blasmux_copy *copy) {
-    const struct queue *own = queue;
-    const size_t corner[3] = {copy->offset}, region[3] = {copy->width, copy->count, 1};
-    cl_int code = is_contiguous(copy)
-                      ? cl.EnqueueWriteBuffer(own->commands, copy->memory, CL_FALSE, copy->offset,
-                                              copy->width * copy->count, copy->host, 0, NULL, NULL)
-                      : cl.EnqueueWriteBufferRect(own->commands, copy->memory, CL_FALSE, corner,
-                                                  ORIGIN, region, copy->pitch, 0, copy->host_pitch,
-                                                  0, copy->host, 0, NULL, NULL);
-    return submit(own, code, "copy to the device");
+    return submit(queue, enqueue_copy(queue, copy, true), "copy to the device");
 }
 
 blasmux_status download(void *queue, const blasmux_copy *copy) {
-    const struct queue *own = queue;
-    const size_t corner[3] = {copy->offset}, region[3] = {copy->width, copy->count, 1};
-    cl_int code = is_contiguous(copy)
-                      ? cl.EnqueueReadBuffer(own->commands, copy->memory, CL_FALSE, copy->offset,
-                                             copy->width * copy->count, copy->host, 0, NULL, NULL)
-                      : cl.EnqueueReadBufferRect(own->commands, copy->memory, CL_FALSE, corner,
-                                                 ORIGIN, region, copy->pitch, 0, copy->host_pitch,
-                                                 0, copy->host, 0, NULL, NULL);
-    return submit(own, code, "copy from the device");
+    return submit(queue, enqueue_copy(queue, copy, false), "copy from the device");
 }

@@ -16,8 +16,8 @@ enum { MAX_PLATFORMS = 16 };
 /* A matrix, without its padding on the device. */
 struct matrix {
     cl_mem buffer;
-    size_t capacity, width, columns, host_pitch; /* all but `columns` in bytes */
-    size_t rows;
+    size_t rows, columns;
+    size_t capacity, width, host_pitch; /* in bytes */
 };
 
 static cl_context context;
@@ -69,24 +69,21 @@ static void reserve(struct matrix *matrix, const char *transpose, int rows, int 
     require(code, "allocate a buffer");
 }
 
+#define WHOLE                                                                                      \
+    queue, matrix->buffer, CL_TRUE, 0, matrix->width * matrix->columns, data, 0, NULL, NULL
+#define PADDED                                                                                     \
+    queue, matrix->buffer, CL_TRUE, (size_t[3]){0}, (size_t[3]){0},                                \
+        (size_t[]){matrix->width, matrix->columns, 1}, 0, 0, matrix->host_pitch, 0, data, 0, NULL, \
+        NULL
+
 static void send(const struct matrix *matrix, const void *data) {
-    const size_t zero[3] = {0}, region[3] = {matrix->width, matrix->columns, 1};
-    require(matrix->host_pitch == matrix->width
-                ? clEnqueueWriteBuffer(queue, matrix->buffer, CL_TRUE, 0, region[0] * region[1],
-                                       data, 0, NULL, NULL)
-                : clEnqueueWriteBufferRect(queue, matrix->buffer, CL_TRUE, zero, zero, region, 0, 0,
-                                           matrix->host_pitch, 0, data, 0, NULL, NULL),
-            "upload");
+    bool is_whole = matrix->host_pitch == matrix->width;
+    require(is_whole ? clEnqueueWriteBuffer(WHOLE) : clEnqueueWriteBufferRect(PADDED), "upload");
 }
 
 static void fetch(const struct matrix *matrix, void *data) {
-    const size_t zero[3] = {0}, region[3] = {matrix->width, matrix->columns, 1};
-    require(matrix->host_pitch == matrix->width
-                ? clEnqueueReadBuffer(queue, matrix->buffer, CL_TRUE, 0, region[0] * region[1],
-                                      data, 0, NULL, NULL)
-                : clEnqueueReadBufferRect(queue, matrix->buffer, CL_TRUE, zero, zero, region, 0, 0,
-                                          matrix->host_pitch, 0, data, 0, NULL, NULL),
-            "download");
+    bool is_whole = matrix->host_pitch == matrix->width;
+    require(is_whole ? clEnqueueReadBuffer(WHOLE) : clEnqueueReadBufferRect(PADDED), "download");
 }
 
 #define ON_DEVICE(matrix) (matrix).buffer, 0, (matrix).rows
