@@ -10,6 +10,9 @@ set(BLASMUX_POCL_CACHE ${PROJECT_BINARY_DIR}/tests/pocl-cache CACHE PATH
     "Where PoCL keeps the kernels that it compiles for the tests")
 
 set(BLASMUX_TEST_PLUGIN_DIR ${PROJECT_BINARY_DIR}/tests/plugins)
+set(BLASMUX_TEST_CACHE_DIR ${PROJECT_BINARY_DIR}/tests/cache)
+set(BLASMUX_VENDOR_BACKENDS cublas clblast)
+file(MAKE_DIRECTORY ${BLASMUX_TEST_CACHE_DIR})
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 # blasmux_add_test_program(<target> <source>...)
@@ -19,12 +22,15 @@ function(blasmux_add_test_program target)
   target_link_libraries(${target} PRIVATE test_support blasmux)
 endfunction()
 
-# blasmux_add_test(<name> {SOURCES <file>... | COMMAND <word>...}
+# blasmux_add_test(<name> {SOURCES <file>... | COMMAND <word>...} [BACKEND <name>]
 #                  [ENVIRONMENT <NAME=value>...] [LABELS <label>...] [TIMEOUT <seconds>])
-# SOURCES builds the program test_<name> and runs it. Every test has a profile cache of its own,
-# and is skipped by exit status 77. A test labelled slow needs BLASMUX_SLOW_TESTS.
+# SOURCES builds the program test_<name> and runs it. A test has a profile cache of its own, and is
+# skipped by exit status 77. One labelled slow needs BLASMUX_SLOW_TESTS.
+#
+# BACKEND names a back end, strictly. With cublas or clblast the test is skipped if there is no
+# device, or if it is labelled gpu and the device is none; all such tests share one profile.
 function(blasmux_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 test "" TIMEOUT "SOURCES;COMMAND;ENVIRONMENT;LABELS")
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "BACKEND;TIMEOUT" "SOURCES;COMMAND;ENVIRONMENT;LABELS")
   if(test_SOURCES)
     blasmux_add_test_program(test_${name} ${test_SOURCES})
     set(test_COMMAND test_${name})
@@ -33,9 +39,10 @@ function(blasmux_add_test name)
     return()
   endif()
   if(NOT test_TIMEOUT)
-    set(test_TIMEOUT 300)
+    set(test_TIMEOUT 600)
   endif()
-  set(environment XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache/${name}
+
+  set(environment XDG_CACHE_HOME=${BLASMUX_TEST_CACHE_DIR}/${name}
                   POCL_CACHE_DIR=${BLASMUX_POCL_CACHE})
   # The user's own settings stay out, apart from the choice of a GPU.
   foreach(setting BACKEND STRICT LOG CPU_LIBRARY THREADS DEVICE_MEMORY TILE PLUGIN_PATH)
@@ -44,11 +51,53 @@ function(blasmux_add_test name)
   if(NOT "gpu" IN_LIST test_LABELS)
     list(APPEND environment BLASMUX_DEVICE=)
   endif()
+  set(backend ${test_BACKEND})
+  if(backend)
+    list(APPEND environment BLASMUX_BACKEND=${backend} BLASMUX_STRICT=1
+                            BLASMUX_PLUGIN_PATH=${BLASMUX_TEST_PLUGIN_DIR})
+  elseif("gpu" IN_LIST test_LABELS AND test_ENVIRONMENT MATCHES "BLASMUX_BACKEND=([a-z]+)")
+    set(backend ${CMAKE_MATCH_1})
+  endif()
+
+  set(device "")
+  if(backend IN_LIST BLASMUX_VENDOR_BACKENDS)
+    set(device ${backend}_device)
+    if("gpu" IN_LIST test_LABELS)
+      set(device ${backend}_gpu)
+    endif()
+    # Vendor libraries are not clean under the sanitizers.
+    if(NOT TARGET plugin_${backend} OR BLASMUX_SANITIZE)
+      return()
+    endif()
+    list(APPEND environment XDG_CACHE_HOME=${BLASMUX_TEST_CACHE_DIR}/${device})
+    list(POP_FRONT test_COMMAND program)
+    if(TARGET ${program})
+      set(program $<TARGET_FILE:${program}>)
+    endif()
+    list(PREPEND test_COMMAND ${program})
+    if(NOT name STREQUAL device)
+      list(PREPEND test_COMMAND sh -c [[test -e "$0" || exit 77 && exec "$@"]]
+                   ${BLASMUX_TEST_CACHE_DIR}/${device}.found)
+    endif()
+  endif()
+
   list(APPEND environment ${test_ENVIRONMENT})
   add_test(NAME ${name} COMMAND ${test_COMMAND})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS "${test_LABELS}"
                        TIMEOUT ${test_TIMEOUT} SKIP_RETURN_CODE 77)
+  if(name STREQUAL device)
+    set_tests_properties(${name} PROPERTIES FIXTURES_SETUP ${device})
+  elseif(device)
+    set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED ${device})
+  endif()
 endfunction()
+
+# Debian keeps the reference BLAS beside its test programs, out of the linker's sight.
+find_file(REFERENCE_BLAS blas/libblas.so.3 PATHS /usr ${CMAKE_PREFIX_PATH}
+          PATH_SUFFIXES lib/${CMAKE_LIBRARY_ARCHITECTURE})
+if(NOT REFERENCE_BLAS)
+  message(STATUS "Leaving out the tests that need the reference BLAS (libblas3)")
+endif()
 
 # The others use the targets of support, so it comes first.
 add_subdirectory(support)

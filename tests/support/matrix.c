@@ -34,7 +34,7 @@ void matrix_map(struct matrix *matrix, int padding) {
     matrix->mapped = (bytes + page - 1) / page * page + 2 * page;
     matrix->mapping =
         mmap(NULL, matrix->mapped, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    protect(matrix, PROT_READ | PROT_WRITE);
+    matrix_make_writable(matrix);
     if ((size_t)padding > page)
         madvise(matrix->mapping, matrix->mapped, MADV_NOHUGEPAGE);
     matrix->data = matrix->mapping + matrix->mapped - page - bytes;
@@ -48,6 +48,10 @@ void matrix_unmap(struct matrix *matrix) {
 
 void matrix_make_read_only(const struct matrix *matrix) {
     protect(matrix, PROT_READ);
+}
+
+void matrix_make_writable(const struct matrix *matrix) {
+    protect(matrix, PROT_READ | PROT_WRITE);
 }
 
 void *matrix_address(const struct matrix *matrix, int row, int column) {

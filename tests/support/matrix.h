@@ -17,6 +17,7 @@ struct matrix {
 void matrix_map(struct matrix *matrix, int padding);
 void matrix_unmap(struct matrix *matrix);
 void matrix_make_read_only(const struct matrix *matrix);
+void matrix_make_writable(const struct matrix *matrix);
 
 /* The row of a column-major matrix, or the column of a row-major one, may lie in the padding. */
 void *matrix_address(const struct matrix *matrix, int row, int column);

@@ -7,9 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* In unit roundoffs of the sum of the terms' sizes. The reference test programs allow the same. */
-static const double TOLERANCE = 32;
-
 /* A matrix as the routine means it: 'G'eneral, 'S'ymmetric, 'H'ermitian or 'T'riangular. */
 struct factor {
     const struct matrix *matrix;
@@ -145,14 +142,21 @@ static bool is_unchanged(const struct problem *problem, const struct place *plac
                   blasmux_element_size(problem->call.precision)) == 0;
 }
 
+/* In unit roundoffs of the sum of the terms' sizes. The reference test programs allow 32 for sums
+ * of up to 65 terms; the errors of a longer sum of one sign grow like a random walk. */
+static double tolerance(double terms) {
+    return fmax(32, 2 * sqrt(terms));
+}
+
 bool problem_is_right(const struct problem *problem) {
     struct product products[2];
     int count = list_products(problem, products);
+    double allowed = tolerance((double)count * problem->call.k);
     bool returns_at_once = count == 0 && problem->call.beta == 1, is_right = true;
     for (struct place place = {.within = -1}; is_right && matrix_next(&problem->output, &place);) {
         bool may_change = !returns_at_once && owns_output(&problem->call, &place);
         double error = may_change ? error_at(problem, products, count, &place) : 0;
-        is_right = may_change ? error <= TOLERANCE : is_unchanged(problem, &place);
+        is_right = may_change ? error <= allowed : is_unchanged(problem, &place);
         if (is_right)
             continue;
         double complex got = matrix_get(&problem->output, place.row, place.column);
