@@ -12,7 +12,7 @@ target_link_libraries(blasmux_bench_worker PRIVATE blasmux_workload)
 set_target_properties(blasmux_bench_worker PROPERTIES
   OUTPUT_NAME bench-worker RUNTIME_OUTPUT_DIRECTORY ${BLASMUX_PRIVATE_DIR})
 
-add_executable(blasmux_command main.c
+add_executable(blasmux_command main.c info.c inspect.c sample.c tune.c
   bench/bench.c bench/contenders.c bench/contest.c bench/process.c bench/protocol.c bench/report.c)
 target_link_libraries(blasmux_command PRIVATE blasmux_workload blasmux)
 add_dependencies(blasmux_command blasmux_bench_worker)

@@ -1,8 +1,6 @@
 /* What all commands and benchmark programs do alike with their arguments. */
 #include "cli/arguments.h"
 
-#include "cli/workload/case.h"
-
 #include <err.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -32,6 +30,18 @@ double seconds_argument(struct argp_state *state, const char *name, const char *
         argp_error(state, "%s cannot be '%s': use seconds, such as 0.5, above 0 and up to %g", name,
                    text, MOST_SECONDS);
     return value;
+}
+
+void cases_argument(struct argp_state *state, const char *path, struct case_list *cases) {
+    char error[BLASMUX_TEXT_SIZE];
+    if (!case_list_read(cases, path, error))
+        argp_failure(state, EXIT_USAGE, 0, "%s", error);
+}
+
+void require_memory(struct argp_state *state, const struct case_list *cases, int copies) {
+    char error[BLASMUX_TEXT_SIZE];
+    if (!case_list_fits(cases, copies, error))
+        argp_failure(state, EXIT_USAGE, 0, "%s", error);
 }
 
 FILE *create_file(const char *path) {

@@ -2,6 +2,8 @@
 #ifndef CLI_ARGUMENTS_H
 #define CLI_ARGUMENTS_H
 
+#include "cli/workload/case_list.h"
+
 #include <argp.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -13,6 +15,8 @@ void parse_arguments(const struct argp *parser, int count, char **arguments, voi
 int64_t integer_argument(struct argp_state *state, const char *name, const char *text,
                          int64_t least, int64_t most);
 double seconds_argument(struct argp_state *state, const char *name, const char *text);
+void cases_argument(struct argp_state *state, const char *path, struct case_list *cases);
+void require_memory(struct argp_state *state, const struct case_list *cases, int copies);
 FILE *create_file(const char *path);
 
 /* Ends the program with a message if anything written to the file was lost. */

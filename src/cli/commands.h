@@ -4,6 +4,9 @@
 
 #include "cli/arguments.h"
 
+int sample_command(int count, char **arguments);
+int info_command(int count, char **arguments);
 int bench_command(int count, char **arguments);
+int tune_command(int count, char **arguments);
 
 #endif

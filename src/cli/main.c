@@ -13,14 +13,23 @@ static const struct command {
     const char *name;
     int (*run)(int count, char **arguments);
 } COMMANDS[] = {
+    {"sample", sample_command},
+    {"info", info_command},
     {"bench", bench_command},
+    {"tune", tune_command},
 };
 
-static const char HELP[] = "A BLAS that sends each call to the fastest place on this machine.\v"
-                           "Commands, each with a --help of its own:\n"
-                           "  bench    time routines beside other BLAS libraries\n\n"
-                           "Examples:\n"
-                           "  blasmux bench dgemm 4096 --with auto,openblas";
+static const char HELP[] =
+    "A BLAS that sends each call to the fastest place on this machine.\v"
+    "Commands, each with a --help of its own:\n"
+    "  sample   check that each back end computes a product correctly\n"
+    "  info     show the back ends and devices, or explain a choice\n"
+    "  bench    time routines beside other BLAS libraries\n"
+    "  tune     measure the devices thoroughly, and print the crossover sizes\n\n"
+    "Examples:\n"
+    "  blasmux sample\n"
+    "  blasmux info --explain dgemm 4096 4096 256\n"
+    "  blasmux bench dgemm 4096 --with auto,openblas";
 
 static const struct argp_option OPTIONS[] = {{"version", 'V', NULL, 0, "Print the version", -1},
                                              {0}};

@@ -104,21 +104,18 @@ static void add_cases(struct argp_state *state, struct bench *bench, char **word
 }
 
 static void complete(struct argp_state *state, struct bench *bench) {
-    char error[BLASMUX_TEXT_SIZE];
     if (bench->cases.count && bench->size_count && state->arg_num == 0)
         argp_error(state, "--sizes applies to cases on the command line, not to a file");
     if (bench->cases.count == 0)
         add_case(state, bench, "dgemm");
     if (bench->contest.contender_count == 0)
         add_contenders(state, &bench->contest, (char[]){"auto,openblas"});
-    if (!case_list_fits(&bench->cases, bench->contest.entrant_count, error))
-        argp_failure(state, EXIT_USAGE, 0, "%s", error);
+    require_memory(state, &bench->cases, bench->contest.entrant_count);
 }
 
 static error_t parse_option(int key, char *text, struct argp_state *state) {
     struct bench *bench = state->input;
     struct contest *contest = &bench->contest;
-    char error[BLASMUX_TEXT_SIZE];
     switch (key) {
     case 'w': add_contenders(state, contest, text); break;
     case 's': add_sizes(state, bench, text); break;
@@ -128,10 +125,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     case 'b': contest->budget = seconds_argument(state, "--budget", text); break;
     case OPTION_TIMEOUT: contest->timeout = seconds_argument(state, "--timeout", text); break;
     case OPTION_CSV: bench->csv = text; break;
-    case 'f':
-        if (!case_list_read(&bench->cases, text, error))
-            argp_failure(state, EXIT_USAGE, 0, "%s", error);
-        break;
+    case 'f': cases_argument(state, text, &bench->cases); break;
     case ARGP_KEY_ARGS:
         add_cases(state, bench, state->argv + state->next, state->argc - state->next);
         break;
