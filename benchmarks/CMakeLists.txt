@@ -1,0 +1,20 @@
+# Programs that measure the project's targets. None is installed.
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+add_library(benchmark_common STATIC common.c)
+target_link_libraries(benchmark_common PUBLIC blasmux_workload)
+
+foreach(name floor overhead selection start_up throughput)
+  add_executable(benchmark_${name} ${name}.c)
+  target_link_libraries(benchmark_${name} PRIVATE benchmark_common)
+  add_dependencies(benchmark_${name} blasmux)
+  set_target_properties(benchmark_${name} PROPERTIES OUTPUT_NAME ${name})
+endforeach()
+target_sources(benchmark_floor PRIVATE resident.c)
+foreach(name overhead selection throughput)
+  target_link_libraries(benchmark_${name} PRIVATE blasmux)
+endforeach()
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/peers/CMakeLists.txt)
+  add_subdirectory(peers)
+endif()
