@@ -36,7 +36,9 @@ int64_t image_stride(const struct transfer *transfer) {
     int64_t rows = length_of(transfer->rows);
     if (rows == whole->shape.rows)
         return transfer->mirror->stride; /* which makes the copy over the link contiguous */
-    return roundup(rows, CACHE_LINE / (int64_t)blasmux_element_size(whole->precision));
+    /* Never more than that, or trimming a strip to its triangle could make its image grow. */
+    return MIN(roundup(rows, CACHE_LINE / (int64_t)blasmux_element_size(whole->precision)),
+               transfer->mirror->stride);
 }
 
 /* Cuts a rectangle into transfers, in the order in which an in-place routine may write them. */
