@@ -44,10 +44,13 @@ static struct strided place_in(struct image image, const struct block *block, co
     return (struct strided){address_of(whole, block->precision), 1};
 }
 
+/* `stride` leads from this source to the next. */
 static void copy_run(blasmux_precision precision, int64_t length, struct strided from,
-                     struct strided to, bool bypass_cache) {
+                     int64_t stride, struct strided to, bool bypass_cache) {
+    size_t size = blasmux_element_size(precision);
     if (bypass_cache && from.step == 1 && to.step == 1)
-        copy_past_cache(to.first, from.first, (size_t)length * blasmux_element_size(precision));
+        copy_past_cache(to.first, from.first, (size_t)length * size,
+                        (char *)from.first + (size_t)stride * size);
     else
         vector_copy(precision, length, from, to, false);
 }
@@ -74,8 +77,8 @@ void block_pack(const struct block *block, struct image image, bool bypass_cache
         if (run.length == 0)
             continue;
         prefetch_next_run(block, &run, column);
-        copy_run(block->precision, run.length, run.host, place_in(image, block, &run, column),
-                 bypass_cache);
+        copy_run(block->precision, run.length, run.host, block->operand.stride,
+                 place_in(image, block, &run, column), bypass_cache);
     }
     if (bypass_cache)
         finish_copies_past_cache();
@@ -89,7 +92,7 @@ void block_merge(const struct block *block, struct image image, blasmux_scalar b
             continue;
         struct strided from = place_in(image, block, &run, column);
         if (is_zero(beta)) {
-            copy_run(block->precision, run.length, from, run.host, bypass_cache);
+            copy_run(block->precision, run.length, from, image.stride, run.host, bypass_cache);
         } else {
             prefetch_next_run(block, &run, column);
             vector_accumulate(block->precision, run.length, from.first, beta, run.host.first);

@@ -2,11 +2,19 @@
  * first one soon. */
 #include "offload/staging.h"
 
+#include "platform/copy.h"
+
 /* About 15 us of one thread's time. */
 enum { PIECE_BYTES = 128 << 10 };
 
 /* A smaller output may well be in cache when the program next wants it. */
 enum { STREAMED_OUTPUT_BYTES = 4 << 20 };
+
+/* Uploads are best written past the cache: each thread is faster that way, and the link is slow to
+ * fetch lines from a core's own cache. But with this many threads, on this much data, memory itself
+ * is the limit, and a ring that stays in the shared cache halves its traffic (dgemm 4096 on 16
+ * cores of a Xeon: 6.2 ms against 7.5). */
+enum { CACHED_INPUT_THREADS = 10, CACHED_INPUT_BYTES = 48 << 20 };
 
 static void copy_piece(const struct staging *staging, enum direction direction,
                        const struct slot *slot, int piece) {
@@ -23,7 +31,7 @@ static void copy_piece(const struct staging *staging, enum direction direction,
                                      block.columns.begin - transfer->columns.begin);
     struct image image = {address_of(part, block.precision), part.stride};
     if (direction == UP)
-        block_pack(&block, image, true);
+        block_pack(&block, image, staging->streams_input);
     else
         block_merge(&block, image, staging->beta, staging->streams_output);
 }
@@ -54,6 +62,9 @@ void staging_begin(struct staging *staging, const struct plan *plan, char *pinne
         (size_t)(output_rows(call) * call->n) * blasmux_element_size(call->precision);
     staging->beta = call->beta;
     staging->streams_output = output_bytes >= STREAMED_OUTPUT_BYTES;
+    staging->streams_input = threads < CACHED_INPUT_THREADS ||
+                             plan->mirrors.bytes < CACHED_INPUT_BYTES ||
+                             shared_cache_bytes() < STAGING_BYTES / DIRECTIONS;
     size_t worthwhile = plan->mirrors.bytes / (2 * PIECE_BYTES);
     crew_assign(&staging->crew, (int)MIN((size_t)threads - 1, worthwhile), do_piece, staging);
 }

@@ -30,7 +30,7 @@ struct staging {
     struct ring rings[DIRECTIONS];
     struct crew crew;
     blasmux_scalar beta;
-    bool streams_output;
+    bool streams_input, streams_output;
 };
 
 /* Readies the rings, which lie in STAGING_BYTES of `pinned` memory, for one plan. */
