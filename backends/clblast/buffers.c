@@ -1,6 +1,8 @@
 /* Allocates device buffers, pinned host memory and scratch memory. */
 #include "buffers.h"
 
+#include <sys/param.h>
+
 /* Drivers disagree on the code for a full device. It is one only if the device still answers. */
 static blasmux_status check_allocation(const struct device *device, cl_int code) {
     if ((code == CL_OUT_OF_RESOURCES || code == CL_MAP_FAILURE) && !cl.Finish(device->service))
@@ -57,6 +59,8 @@ blasmux_status reserve_scratch(struct device *device, struct scratch *scratch, s
     if (bytes <= scratch->bytes)
         return BLASMUX_OK;
     release_scratch(scratch);
+    /* The tiles of a call grow step by step, and each allocation can stall the device. */
+    bytes = MAX(bytes, MIN(bytes + bytes / 2, device->largest_buffer));
     void *buffer = NULL;
     blasmux_status status = allocate(device, bytes, &buffer);
     if (status == BLASMUX_OK)

@@ -3,6 +3,10 @@
 
 #include <stdlib.h>
 
+/* Padding can make the scratch of a thin product many times its operands, which the core does not
+ * see. This keeps its two compute queues within their half of the 2 GiB allowed between calls. */
+enum { KEPT_SCRATCH_BYTES = 512 << 20 };
+
 /* An OpenCL event belongs to one command, so each `record` replaces it. */
 struct event {
     cl_event marker;
@@ -36,7 +40,10 @@ static blasmux_status check_outcome(cl_int code) {
 
 blasmux_status finish(void *queue) {
     const struct queue *own = queue;
-    return check_outcome(cl.Finish(own->commands));
+    cl_int code = cl.Finish(own->commands);
+    if (own->padding.bytes + own->workspace.bytes > KEPT_SCRATCH_BYTES)
+        trim(queue);
+    return check_outcome(code);
 }
 
 void trim(void *queue) {
