@@ -25,8 +25,14 @@ extern struct device devices[BLASMUX_MAX_DEVICES];
 extern bool gives_wrong_gemm;
 extern int64_t largest_solve;
 
-/* Aborts if the core has broken `rule`. */
-void require(bool holds, const char *rule);
+/* Aborts, since the core has broken `rule`. */
+_Noreturn void report_broken(const char *rule);
+
+static inline void require(bool holds, const char *rule) {
+    if (!holds)
+        report_broken(rule);
+}
+
 void require_entered(const struct device *device);
 
 /* ---- controls.c ---- */
@@ -90,19 +96,19 @@ struct job {
     blasmux_call call;
 };
 
-blasmux_status submit(void *queue, const char *name, struct job job);
-blasmux_status create_queue(void *device, void **queue);
-blasmux_status finish(void *queue);
+blasmux_status submit(void *handle, const char *name, struct job job);
+blasmux_status create_queue(void *device, void **handle);
+blasmux_status finish(void *handle);
 blasmux_status create_event(void *device, void **event);
 blasmux_status record(void *queue, void *event);
-blasmux_status wait_for(void *queue, void *event);
-blasmux_status query(void *event, bool *done);
+blasmux_status wait_for(void *queue, void *handle);
+blasmux_status query(void *handle, bool *done);
 
 /* ---- memory.c ---- */
 
 enum { GARBAGE = 0x47 }; /* a large finite number in every precision */
 
-blasmux_status allocate(void *device, size_t bytes, void **memory);
+blasmux_status allocate(void *handle, size_t bytes, void **memory);
 void release(void *device, void *memory);
 blasmux_status allocate_pinned(void *device, size_t bytes, void **pinned);
 bool is_pinned(void *device, const void *start, size_t bytes);

@@ -21,9 +21,7 @@ static pid_t owner;
 static atomic_bool is_torn_down;
 static _Thread_local const struct device *entered;
 
-void require(bool holds, const char *rule) {
-    if (holds)
-        return;
+void report_broken(const char *rule) {
     fprintf(stderr, "testdevice: broken rule: %s\n", rule);
     abort();
 }
