@@ -15,12 +15,17 @@ add_library(cli_test_support STATIC run.c)
 target_link_libraries(cli_test_support PUBLIC test_support)
 target_compile_definitions(cli_test_support PRIVATE TEST_PLUGINS="${BLASMUX_TEST_PLUGIN_DIR}")
 
+# The thread sanitizer cannot see how the threads of OpenBLAS synchronise.
+if(BLASMUX_SANITIZE MATCHES thread)
+  set(environment OPENBLAS_NUM_THREADS=1)
+endif()
+
 set(names cases verify bench commands)
 if(TARGET benchmark_floor)
   list(APPEND names benchmarks)
 endif()
 foreach(name IN LISTS names)
-  blasmux_add_test(cli_${name} SOURCES ${name}.c)
+  blasmux_add_test(cli_${name} SOURCES ${name}.c ENVIRONMENT ${environment})
   target_link_libraries(test_cli_${name} PRIVATE cli_test_support blasmux_workload)
   target_compile_definitions(test_cli_${name} PRIVATE
     CASES="${PROJECT_SOURCE_DIR}/benchmarks/cases" BROKEN_PLUGINS="${CMAKE_CURRENT_BINARY_DIR}/broken")

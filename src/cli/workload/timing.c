@@ -10,11 +10,11 @@
 #include <string.h>
 
 /* Each argument fills one word, and a function ignores words past its last. So this one type serves
- * every routine. The longest list is gemm's: 13 addresses, and the lengths of its two options. */
-enum { MOST_WORDS = 15 };
+ * every routine. The longest list is gemmtr's: 13 addresses and the lengths of 3 options. */
+enum { MOST_WORDS = 16 };
 typedef uintptr_t word;
 typedef void fortran_routine(word, word, word, word, word, word, word, word, word, word, word, word,
-                             word, word, word);
+                             word, word, word, word);
 
 union scalar {
     float single[2];
@@ -86,7 +86,7 @@ double time_call(struct problem *problem, void *function) {
     const word *w = arguments.words;
     double start = seconds_now();
     ((fortran_routine *)function)(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10],
-                                  w[11], w[12], w[13], w[14]);
+                                  w[11], w[12], w[13], w[14], w[15]);
     return seconds_now() - start;
 }
 
