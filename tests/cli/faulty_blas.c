@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,6 +38,9 @@ dgemm_(const char *transa, const char *transb, const int *m, const int *n, const
     static int calls;
     calls++;
     if (*transa != 'N' || *transb != 'N' || transa_length != 1 || transb_length != 1)
+        abort();
+    /* NVBLAS crashes on scalars that are less aligned. */
+    if ((uintptr_t)alpha % 16 != 0 || (uintptr_t)beta % 16 != 0)
         abort();
     /* A BLAS among the global names would capture the calls of a real library. */
     void *global = dlopen(NULL, RTLD_NOW);

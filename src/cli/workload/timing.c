@@ -16,8 +16,9 @@ typedef uintptr_t word;
 typedef void fortran_routine(word, word, word, word, word, word, word, word, word, word, word, word,
                              word, word, word, word);
 
+/* NVBLAS loads a double complex scalar with an instruction that needs it aligned to its size. */
 union scalar {
-    float single[2];
+    _Alignas(sizeof(blasmux_scalar)) float single[2];
     blasmux_scalar wide;
 };
 
