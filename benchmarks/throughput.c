@@ -6,6 +6,8 @@
 #include "platform/system.h"
 #include "platform/text.h"
 
+#include <blasmux/cblas.h>
+
 #include <dlfcn.h>
 #include <err.h>
 #include <math.h>
@@ -163,6 +165,8 @@ static void be_client(void) {
     static struct caller callers[MOST_CALLERS];
     for (int i = 0; i < options.client_threads; i++)
         callers[i].first = (size_t)getpid() + i;
+    /* Loads the CPU library first: the thread sanitizer cannot see the lock that dlopen takes. */
+    cblas_dasum(1, &options.seconds, 1);
     on_all(callers, warm_up);
     meet_parent(callers);
     on_all(callers, work);

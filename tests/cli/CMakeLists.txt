@@ -15,9 +15,10 @@ add_library(cli_test_support STATIC run.c)
 target_link_libraries(cli_test_support PUBLIC test_support)
 target_compile_definitions(cli_test_support PRIVATE TEST_PLUGINS="${BLASMUX_TEST_PLUGIN_DIR}")
 
-# The thread sanitizer cannot see how the threads of OpenBLAS synchronise.
+# The thread sanitizer cannot see how the threads of OpenBLAS synchronise, and would wait a second at
+# the end of each of the many processes.
 if(BLASMUX_SANITIZE MATCHES thread)
-  set(environment OPENBLAS_NUM_THREADS=1)
+  set(environment OPENBLAS_NUM_THREADS=1 TSAN_OPTIONS=atexit_sleep_ms=0)
 endif()
 
 set(names cases verify bench commands)

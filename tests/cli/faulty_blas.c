@@ -39,7 +39,7 @@ dgemm_(const char *transa, const char *transb, const int *m, const int *n, const
     calls++;
     if (*transa != 'N' || *transb != 'N' || transa_length != 1 || transb_length != 1)
         abort();
-    /* NVBLAS crashes on scalars that are less aligned. */
+    /* What NVBLAS needs of double complex scalars. */
     if ((uintptr_t)alpha % 16 != 0 || (uintptr_t)beta % 16 != 0)
         abort();
     /* A BLAS among the global names would capture the calls of a real library. */

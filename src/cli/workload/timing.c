@@ -16,7 +16,7 @@ typedef uintptr_t word;
 typedef void fortran_routine(word, word, word, word, word, word, word, word, word, word, word, word,
                              word, word, word, word);
 
-/* NVBLAS loads a double complex scalar with an instruction that needs it aligned to its size. */
+/* NVBLAS takes a double complex scalar as a cuDoubleComplex, which is aligned to its size. */
 union scalar {
     _Alignas(sizeof(blasmux_scalar)) float single[2];
     blasmux_scalar wide;
