@@ -152,6 +152,8 @@ TEST(each_sub_wrapper_stores_the_value_of_its_function) {
                     {"zdotusub_", 2, BLASMUX_Z, BLASMUX_Z, -119 - 96 * I}};
     const int n = 2, one = 1;
     for (int i = 0; i < LENGTH(WRAPPERS); i++) {
+        if (!is_tested(BLASMUX_ASUM, WRAPPERS[i].input))
+            continue;
         struct blas_call input = {.precision = WRAPPERS[i].input};
         struct blas_call output = {.routine = BLASMUX_DOT, .precision = WRAPPERS[i].output};
         void *x = array_of(&input, VALUES(3, -4 + 12 * I)), *result = filled_array(&output, 1, NAN);
