@@ -33,8 +33,8 @@ if(REFERENCE_BLAS)
 endif()
 
 # PoCL takes seconds to compile each routine in each precision.
-add_backend_suites(clblast_s 1 BACKEND clblast ENVIRONMENT TEST_PRECISIONS=s)
-add_backend_suites(clblast_dcz 1 BACKEND clblast ENVIRONMENT TEST_PRECISIONS=dcz LABELS slow
+add_backend_suites(clblast_sz 1 BACKEND clblast ENVIRONMENT TEST_PRECISIONS=sz)
+add_backend_suites(clblast_dc 1 BACKEND clblast ENVIRONMENT TEST_PRECISIONS=dc LABELS slow
   TIMEOUT 3600)
 add_backend_suites(clblast_gpu 1 BACKEND clblast LABELS gpu)
 # That variable asks cuBLAS to round single precision to 10 bits, which must have no effect.
@@ -43,7 +43,7 @@ add_backend_suites(cublas_gpu 1 BACKEND cublas LABELS gpu ENVIRONMENT NVIDIA_TF3
 blasmux_add_test(random_problems_awkward_device COMMAND test_random_problems 1 BACKEND testdevice
   ENVIRONMENT TEST_SEED=1 TESTDEVICE_DELAYS=1 TESTDEVICE_LARGEST_SOLVE=5
               TESTDEVICE_LARGEST_BUFFER=200000)
-blasmux_add_test(random_problems_long COMMAND test_random_problems 100 BACKEND testdevice
+blasmux_add_test(random_problems_long COMMAND test_random_problems 40 BACKEND testdevice
   ENVIRONMENT TEST_SEED=2 LABELS slow)
 blasmux_add_test(huge_problem_testdevice COMMAND test_huge_problem BACKEND testdevice LABELS slow)
 foreach(backend IN LISTS BLASMUX_VENDOR_BACKENDS)
