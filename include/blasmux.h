@@ -1,5 +1,5 @@
-/* blasmux: settings, reasons and diagnosis. The BLAS itself is declared in <blasmux/cblas.h> and
- * <blasmux/fortran.h>, and needs nothing from this header.
+/* blasmux: settings, reasons, diagnosis and, from <blasmux/device.h>, data that stays on a device.
+ * The plain BLAS is declared in <blasmux/cblas.h> and <blasmux/fortran.h>, and needs nothing here.
  *
  * Every function may be called from any thread at any time. Strings that a function returns belong
  * to the library, and last as long as the process unless their comment says otherwise. */
@@ -73,6 +73,7 @@ typedef enum blasmux_reason {
     BLASMUX_REASON_FAILED,        /* the device failed, in this call or an earlier one */
     BLASMUX_REASON_FORKED,        /* GPU drivers do not survive fork */
     BLASMUX_REASON_EXITING,       /* GPU libraries are torn down at exit */
+    BLASMUX_REASON_RESIDENT,      /* a call on buffers runs on their device */
     BLASMUX_REASON_COUNT
 } blasmux_reason;
 
@@ -163,5 +164,7 @@ BLASMUX_API blasmux_status blasmux_tune(int backend, blasmux_progress *progress,
 #ifdef __cplusplus
 }
 #endif
+
+#include <blasmux/device.h>
 
 #endif

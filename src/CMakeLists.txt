@@ -6,9 +6,10 @@ target_include_directories(blasmux_generator PRIVATE .)
 
 set(generated)
 foreach(file
-    include/blasmux/cblas.h include/blasmux/fortran.h include/blasmux/routines.h
+    include/blasmux/cblas.h include/blasmux/device.h include/blasmux/fortran.h
+    include/blasmux/routines.h
     src/call/rules.c src/call/rules.h src/cpu/library_calls.c src/cpu/library_calls.h
-    src/entry/cblas.c src/entry/fortran.c src/routines/routine.h)
+    src/entry/buffers.c src/entry/cblas.c src/entry/fortran.c src/routines/routine.h)
   set(output ${BLASMUX_GENERATED_DIR}/${file})
   get_filename_component(folder ${output} DIRECTORY)
   file(MAKE_DIRECTORY ${folder})
@@ -27,14 +28,18 @@ target_include_directories(blasmux_headers INTERFACE
 
 # An object library, so that unit tests can reach what the shared library hides.
 add_library(blasmux_core OBJECT ${generated}
-  call/conjugate.c call/dispatch.c call/split.c call/trivial.c
-  cpu/blocks.c cpu/cpu.c cpu/library.c cpu/matrix_copy.c cpu/rotation.c cpu/vectors.c
-  device/device.c
+  buffers/cpu_device.c buffers/devices.c buffers/kernels.c buffers/memory.c buffers/objects.c
+  buffers/queues.c buffers/routines.c buffers/stand_in.c buffers/transfers.c
+  call/check.c call/conjugate.c call/dispatch.c call/split.c call/trivial.c
+  cpu/batch.c cpu/blocks.c cpu/cpu.c cpu/library.c cpu/matrix_copy.c cpu/rotation.c cpu/vectors.c
+  cpu/wide.c
+  device/device.c device/pinned.c
   entry/entry.c entry/xerbla.c
-  offload/crew.c offload/engine.c offload/mirror.c offload/offload.c offload/pipeline.c
-  offload/plan.c offload/round_trip.c offload/schedule.c offload/staging.c
-  platform/child.c platform/copy.c platform/files.c platform/host_state.c platform/loader.c
-  platform/system.c platform/text.c
+  offload/batch.c offload/engine.c offload/mirror.c offload/offload.c offload/pipeline.c
+  offload/plan.c offload/round_trip.c offload/schedule.c offload/staged_copy.c
+  offload/staging.c
+  platform/child.c platform/copy.c platform/crew.c platform/files.c platform/host_state.c
+  platform/loader.c platform/system.c platform/text.c
   profile/profile.c profile/store.c profile/survey.c
   registry/lifetime.c registry/registry.c registry/settings.c
   report/last_call.c report/log.c report/message.c

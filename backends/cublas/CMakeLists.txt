@@ -15,5 +15,5 @@ if(NOT cuda_version OR cuda_version LESS 12000)
   return()
 endif()
 
-blasmux_add_plugin(cublas SOURCES device.c load.c routines.c)
+blasmux_add_plugin(cublas SOURCES device.c kernels.c load.c queues.c routines.c)
 target_include_directories(plugin_cublas SYSTEM PRIVATE ${BLASMUX_CUDA_INCLUDE_DIR})

@@ -1,9 +1,7 @@
-/* Contexts, memory, streams and events. The device's primary context is shared with a program that
+/* Contexts and memory. The device's primary context is shared with a program that
  * uses CUDA itself, so nothing here touches its streams or leaves its thread changed. */
 #include "vendor.h"
 
-#include <limits.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -15,17 +13,9 @@ struct pinned {
     struct pinned *next;
 };
 
-struct device {
-    CUdevice device;
-    CUcontext context;
-    _Atomic unsigned long long context_id; /* changes when the program resets the device */
-    pthread_mutex_t renewing;
-    struct pinned *pinned;
-};
-
 static _Thread_local CUstreamCaptureMode program_capture_mode;
 
-static blasmux_status out_of_memory(void) {
+blasmux_status out_of_memory(void) {
     return host->fail(BLASMUX_NO_MEMORY, "out of host memory");
 }
 
@@ -46,7 +36,7 @@ static blasmux_status open_device(int index, void **handle) {
     struct device *device = calloc(1, sizeof *device);
     if (!device)
         return out_of_memory();
-    pthread_mutex_init(&device->renewing, NULL);
+    pthread_mutex_init(&device->lock, NULL);
     blasmux_status status = DRIVER(cuDeviceGet, &device->device, index);
     if (status == BLASMUX_OK)
         status = retain_context(device);
@@ -63,28 +53,25 @@ static bool context_is_alive(const struct device *device) {
            id == device->context_id;
 }
 
-/* A reset has unpinned these, but only we can unmap them. */
-static void drop_pinned(struct device *device) {
-    while (device->pinned) {
-        struct pinned *pinned = device->pinned;
-        device->pinned = pinned->next;
-        munmap(pinned->start, pinned->bytes);
-        free(pinned);
-    }
+static void unmap(struct pinned **link) {
+    struct pinned *pinned = *link;
+    *link = pinned->next;
+    munmap(pinned->start, pinned->bytes);
+    free(pinned);
 }
 
 static blasmux_status enter(void *handle, bool *was_reset) {
     struct device *device = handle;
     blasmux_status status = BLASMUX_OK;
     if (!context_is_alive(device)) {
-        pthread_mutex_lock(&device->renewing);
+        pthread_mutex_lock(&device->lock);
         unsigned long long old_id = device->context_id;
         if (!context_is_alive(device))
             status = retain_context(device);
         *was_reset = device->context_id != old_id;
-        if (*was_reset)
-            drop_pinned(device);
-        pthread_mutex_unlock(&device->renewing);
+        while (*was_reset && device->pinned) /* the reset has only unpinned them */
+            unmap(&device->pinned);
+        pthread_mutex_unlock(&device->lock);
     }
     if (status == BLASMUX_OK)
         status = DRIVER(cuCtxPushCurrent, device->context);
@@ -128,109 +115,74 @@ static blasmux_status allocate_pinned(void *handle, size_t bytes, void **memory)
         free(pinned);
         return status;
     }
+    pthread_mutex_lock(&device->lock);
     *pinned = (struct pinned){start, bytes, device->pinned};
     device->pinned = pinned;
+    pthread_mutex_unlock(&device->lock);
     *memory = start;
     return BLASMUX_OK;
 }
 
-static bool is_pinned(void *handle, const void *memory, size_t bytes) {
-    (void)handle;
-    CUpointer_attribute asked[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
-                                   CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
-                                   CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+static void release_pinned(void *handle, void *memory) {
+    struct device *device = handle;
+    pthread_mutex_lock(&device->lock);
+    struct pinned **link = &device->pinned;
+    while ((*link)->start != memory)
+        link = &(*link)->next;
+    DRIVER(cuMemHostUnregister, memory);
+    unmap(link);
+    pthread_mutex_unlock(&device->lock);
+}
+
+/* The kind of the allocation that holds a whole range, and its device; 0 if there is none. */
+static unsigned memory_type(const void *memory, size_t bytes, int *ordinal) {
+    CUpointer_attribute asked[] = {
+        CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+        CU_POINTER_ATTRIBUTE_RANGE_SIZE, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
     unsigned type = 0;
     CUdeviceptr start = 0, address = (CUdeviceptr)memory;
     size_t size = 0;
-    return VENDOR(driver_library, cuPointerGetAttributes)(
-               3, asked, (void *[]){&type, &start, &size}, address) == CUDA_SUCCESS &&
-           type == CU_MEMORYTYPE_HOST && address >= start && address + bytes <= start + size;
+    void *answers[] = {&type, &start, &size, ordinal};
+    bool is_known =
+        VENDOR(driver_library, cuPointerGetAttributes)(4, asked, answers, address) == CUDA_SUCCESS;
+    return is_known && address >= start && address + bytes <= start + size ? type : 0;
 }
 
-static blasmux_status create_queue(void *handle, void **created) {
+static bool is_pinned(void *handle, const void *memory, size_t bytes) {
     (void)handle;
-    struct queue *queue = calloc(1, sizeof *queue);
-    if (!queue)
-        return out_of_memory();
-    blasmux_status status = DRIVER(cuStreamCreate, &queue->stream, CU_STREAM_NON_BLOCKING);
-    if (status == BLASMUX_OK)
-        *created = queue;
-    else
-        free(queue);
-    return status;
+    return memory_type(memory, bytes, &(int){0}) == CU_MEMORYTYPE_HOST;
 }
 
-static CUstream stream_of(void *queue) {
-    return ((struct queue *)queue)->stream;
-}
-
-static blasmux_status finish(void *queue) {
-    return DRIVER(cuStreamSynchronize, stream_of(queue));
-}
-
-static blasmux_status create_event(void *handle, void **event) {
-    (void)handle;
-    return DRIVER(cuEventCreate, (CUevent *)event, CU_EVENT_DISABLE_TIMING);
-}
-
-static blasmux_status record(void *queue, void *event) {
-    return DRIVER(cuEventRecord, event, stream_of(queue));
-}
-
-static blasmux_status wait_for(void *queue, void *event) {
-    return DRIVER(cuStreamWaitEvent, stream_of(queue), event, 0);
-}
-
-static blasmux_status query(void *event, bool *done) {
-    CUresult result = VENDOR(driver_library, cuEventQuery)(event);
-    *done = result == CUDA_SUCCESS;
-    return result == CUDA_ERROR_NOT_READY ? BLASMUX_OK : driver_status("cuEventQuery", result);
-}
-
-static blasmux_status copy_runs(CUstream stream, const blasmux_copy *copy, bool is_upload) {
-    blasmux_status status = BLASMUX_OK;
-    for (size_t run = 0; run < copy->count && status == BLASMUX_OK; run++) {
-        char *near = (char *)copy->host + run * copy->host_pitch;
-        CUdeviceptr far = (CUdeviceptr)copy->memory + copy->offset + run * copy->pitch;
-        status = is_upload ? DRIVER(cuMemcpyHtoDAsync, far, near, copy->width, stream)
-                           : DRIVER(cuMemcpyDtoHAsync, near, far, copy->width, stream);
-    }
-    return status;
-}
-
-static blasmux_status transfer(void *queue, const blasmux_copy *copy, bool is_upload) {
-    /* The driver's limit on a pitch is that of an int. */
-    if (copy->count == 1 || copy->pitch > INT_MAX || copy->host_pitch > INT_MAX)
-        return copy_runs(stream_of(queue), copy, is_upload);
-    /* The driver ignores whichever address does not match a side's memory type. */
-    CUdeviceptr far = (CUdeviceptr)copy->memory + copy->offset;
-    CUDA_MEMCPY2D rectangle = {
-        .srcMemoryType = is_upload ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE,
-        .srcHost = copy->host,
-        .srcDevice = far,
-        .srcPitch = is_upload ? copy->host_pitch : copy->pitch,
-        .dstMemoryType = is_upload ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST,
-        .dstHost = copy->host,
-        .dstDevice = far,
-        .dstPitch = is_upload ? copy->pitch : copy->host_pitch,
-        .WidthInBytes = copy->width,
-        .Height = copy->count,
-    };
-    return DRIVER(cuMemcpy2DAsync, &rectangle, stream_of(queue));
-}
-
-static blasmux_status upload(void *queue, const blasmux_copy *copy) {
-    return transfer(queue, copy, true);
-}
-
-static blasmux_status download(void *queue, const blasmux_copy *copy) {
-    return transfer(queue, copy, false);
+static blasmux_status check_memory(void *handle, void *native, size_t bytes) {
+    const struct device *device = handle;
+    int ordinal = -1;
+    if (memory_type(native, bytes, &ordinal) != CU_MEMORYTYPE_DEVICE || ordinal != device->device)
+        return host->fail(BLASMUX_INVALID_ARGUMENT,
+                          "no allocation on this device holds that range");
+    /* A misaligned access would be fatal to the whole context. */
+    if ((uintptr_t)native % sizeof(cuDoubleComplex) != 0)
+        return host->fail(BLASMUX_INVALID_ARGUMENT, "it is not aligned to 16 bytes; use an offset");
+    return BLASMUX_OK;
 }
 
 const blasmux_backend *blasmux_backend_entry(const blasmux_host *core) {
     static const char *const DEPENDS_ON[] = {"$CUDA_VISIBLE_DEVICES", "$CUDA_DEVICE_ORDER",
                                              "/sys/module/nvidia/version",
                                              "/sys/bus/pci/drivers/nvidia/*:*/device", NULL};
+    static const blasmux_resident_operations RESIDENT = {
+        .release_pinned = release_pinned,
+        .destroy_event = destroy_event,
+        .destroy_queue = destroy_queue,
+        .check_memory = check_memory,
+        .is_idle = is_idle,
+        .native_queue = stream_of,
+        .wrap_queue = wrap_queue,
+        .start_timer = start_timer,
+        .stop_timer = stop_timer,
+        .build_kernel = build_kernel,
+        .destroy_kernel = destroy_kernel,
+        .launch = launch_kernel,
+    };
     static const blasmux_device_operations OPERATIONS = {
         .load = cublas_load,
         .open = open_device,
@@ -251,6 +203,7 @@ const blasmux_backend *blasmux_backend_entry(const blasmux_host *core) {
         .supports = cublas_supports,
         .compute = cublas_compute,
         .depends_on = DEPENDS_ON,
+        .resident = &RESIDENT,
     };
     static const blasmux_backend BACKEND = {BLASMUX_BACKEND_VERSION, "cublas", .rank = 10,
                                             .device = &OPERATIONS};

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 void *driver_library, *cublas_library;
+bool allows_cuda_13;
 
 /* CUDA versions are 1000 * major + 10 * minor. */
 enum { MAJOR = 1000, MINOR = 10, OLDEST_CUDA = 12 * MAJOR, CUDA_13 = 13 * MAJOR };
@@ -69,19 +70,22 @@ static blasmux_status load_driver(blasmux_library *library, int *version) {
     return BLASMUX_OK;
 }
 
-static int attribute_of(CUdevice device, CUdevice_attribute attribute) {
+int attribute_of(CUdevice device, CUdevice_attribute attribute) {
     int value = 0;
     DRIVER(cuDeviceGetAttribute, &value, attribute, device);
     return value;
+}
+
+int compute_capability(CUdevice device) {
+    return 10 * attribute_of(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+           attribute_of(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
 }
 
 /* cuBLAS 13 needs a driver of its own generation, and has no kernels for cards before Turing. */
 static bool runs_cuda_13(int driver_version, int count) {
     enum { TURING = 75 };
     for (CUdevice device = 0; device < count; device++)
-        if (10 * attribute_of(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-                attribute_of(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR) <
-            TURING)
+        if (compute_capability(device) < TURING)
             return false;
     return driver_version >= CUDA_13;
 }
@@ -135,6 +139,6 @@ blasmux_status cublas_load(blasmux_library *library, blasmux_device_info *device
     for (int i = 0; i < *count && status == BLASMUX_OK; i++)
         status = describe(i, version, &devices[i]);
     if (status == BLASMUX_OK)
-        status = load_cublas(library, runs_cuda_13(version, *count));
+        status = load_cublas(library, allows_cuda_13 = runs_cuda_13(version, *count));
     return status;
 }

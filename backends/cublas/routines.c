@@ -95,6 +95,10 @@ static blasmux_status matrix_update(const blasmux_call *call, const struct argum
 static blasmux_status level_3(const blasmux_call *call, const struct arguments *in) {
     switch (call->routine) {
     case BLASMUX_GEMM: return EVERY(gemm, in->transa, in->transb, M, N, K, ALPHA, A, B, BETA, C);
+    case BLASMUX_GEMMTR: return EVERY(syrkx, UPLO, in->transa, N, K, ALPHA, A, B, BETA, C);
+    case BLASMUX_GEMM_BATCH_STRIDED:
+        return EVERY(gemmStridedBatched, in->transa, in->transb, M, N, K, ALPHA, A, call->batch.a,
+                     B, call->batch.b, BETA, C, call->batch.c, call->batch.count);
     case BLASMUX_SYMM: return EVERY(symm, in->side, UPLO, M, N, ALPHA, A, B, BETA, C);
     case BLASMUX_HEMM: return COMPLEX(hemm, in->side, UPLO, M, N, ALPHA, A, B, BETA, C);
     case BLASMUX_SYRK: return EVERY(syrk, UPLO, in->transa, N, K, ALPHA, A, BETA, C);
@@ -118,6 +122,9 @@ bool cublas_supports(void *device, const blasmux_call *call) {
     case BLASMUX_IMATCOPY: return false;
     case BLASMUX_OMATCOPY: return call->transa != 'R';
     case BLASMUX_NRM2: return call->x.stride > 0;
+    case BLASMUX_GEMMTR:
+        return call->transa == 'N' ? call->transb == 'T'
+                                   : call->transa == 'T' && call->transb == 'N';
     default: return true;
     }
 }

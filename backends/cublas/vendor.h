@@ -7,6 +7,7 @@
 
 #include <cublas_v2.h>
 #include <cuda.h>
+#include <pthread.h>
 #include <stdatomic.h>
 
 extern const blasmux_host *host;
@@ -31,14 +32,55 @@ void *look_up(void *library, const char *name, _Atomic(void *) *found);
 blasmux_status driver_status(const char *function, CUresult result);
 blasmux_status cublas_status(const char *function, cublasStatus_t result);
 
+struct device {
+    CUdevice device;
+    CUcontext context;
+    _Atomic unsigned long long context_id; /* changes when the program resets the device */
+    pthread_mutex_t lock;                  /* for renewing the context, and for the list */
+    struct pinned *pinned;
+};
+
 struct queue {
     CUstream stream;
     cublasHandle_t handle; /* made at the first call, since queues that only copy need none */
+    CUevent marks[BLASMUX_TIMERS][2];
+    bool is_wrapped;
     cublasMath_t math;
     cublasPointerMode_t pointers;
 };
 
+blasmux_status out_of_memory(void);
+
+/* load.c */
 blasmux_status cublas_load(blasmux_library *library, blasmux_device_info *devices, int *count);
+int attribute_of(CUdevice device, CUdevice_attribute attribute);
+int compute_capability(CUdevice device); /* 90 for 9.0 */
+extern bool allows_cuda_13;
+
+/* queues.c */
+blasmux_status create_queue(void *device, void **queue);
+blasmux_status wrap_queue(void **device, int *index, void *native, void **queue);
+void destroy_queue(void *queue);
+void *stream_of(void *queue);
+blasmux_status finish(void *queue);
+blasmux_status is_idle(void *queue, bool *done);
+blasmux_status create_event(void *device, void **event);
+void destroy_event(void *event);
+blasmux_status record(void *queue, void *event);
+blasmux_status wait_for(void *queue, void *event);
+blasmux_status query(void *event, bool *done);
+blasmux_status start_timer(void *queue, int timer);
+blasmux_status stop_timer(void *queue, int timer, double *seconds);
+blasmux_status upload(void *queue, const blasmux_copy *copy);
+blasmux_status download(void *queue, const blasmux_copy *copy);
+
+/* kernels.c */
+blasmux_status build_kernel(void *device, const blasmux_kernel_source *source, void **kernel,
+                            blasmux_kernel_info *info);
+void destroy_kernel(void *kernel);
+blasmux_status launch_kernel(void *queue, void *kernel, const blasmux_launch *launch);
+
+/* routines.c */
 bool cublas_supports(void *device, const blasmux_call *call);
 blasmux_status cublas_compute(void *queue, const blasmux_call *call);
 

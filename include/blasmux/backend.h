@@ -57,6 +57,10 @@ typedef struct blasmux_call {
     blasmux_scalar alpha, beta;
     blasmux_operand a, b, c, x, y;
     blasmux_operand result; /* a function's value; iamax gives an int64_t that counts from 1 */
+    struct {
+        int64_t count, a, b,
+            c; /* gemm_batch_strided: its products, and the elements between them */
+    } batch;
 } blasmux_call;
 
 /* ---- What the core offers -------------------------------------------------------------------- */
@@ -105,11 +109,14 @@ typedef struct blasmux_copy {
     size_t width, count;
 } blasmux_copy;
 
+typedef struct blasmux_resident_operations blasmux_resident_operations;
+
 /* Devices, queues, events and memory are the plug-in's own pointers, opaque to the core. Everything
- * from `allocate` down is called between `enter` and `leave`, by one thread at a time for a device.
+ * from `allocate` down is called between `enter` and `leave`. Several threads may be in a device at
+ * once, but never in one queue.
  *
- * BLASMUX_NO_MEMORY promises that the device still works, and the core tries smaller tiles. Any
- * other failure retires the device. */
+ * BLASMUX_NO_MEMORY promises that the device still works, and the core tries smaller tiles.
+ * BLASMUX_DEVICE_FAILED retires the device, as does any other failure in a plain BLAS call. */
 typedef struct blasmux_device_operations {
     /* Opens the vendor libraries and lists every device, at most BLASMUX_MAX_DEVICES. Finding none
      * is a failure. May be called again, though not by two threads at once. */
@@ -124,13 +131,13 @@ typedef struct blasmux_device_operations {
 
     blasmux_status (*allocate)(void *device, size_t bytes, void **memory);
     void (*release)(void *device, void *memory);
-    /* Host memory that the device copies at full speed. It lives as long as the device. */
+    /* Host memory that the device copies at full speed.  */
     blasmux_status (*allocate_pinned)(void *device, size_t bytes, void **host);
     /* Whether the program has already pinned this whole range. Optional. */
     bool (*is_pinned)(void *device, const void *host, size_t bytes);
 
     /* A queue does its work in order, and different queues overlap. Work starts without a further
-     * call. Queues and events live as long as the device. */
+     * call. */
     blasmux_status (*create_queue)(void *device, void **queue);
     /* Waits until the queue is empty. Even if it fails, nothing touches host memory afterwards. */
     blasmux_status (*finish)(void *queue);
@@ -151,7 +158,8 @@ typedef struct blasmux_device_operations {
 
     /* Whether `compute` gives this call the value that the BLAS standard does. It looks at no
      * memory, and may be called at any time after `open`. A device that supports a level-3 routine
-     * supports it, and gemm, at all sizes and options. It is never asked for gemmtr. */
+     * supports it, and gemm, at all sizes and options. gemmtr and batches may be
+     * declined by their options. */
     bool (*supports)(void *device, const blasmux_call *call);
     /* Queues the call. With beta = 0 the old output may hold anything, NaN included. */
     blasmux_status (*compute)(void *queue, const blasmux_call *call);
@@ -163,7 +171,55 @@ typedef struct blasmux_device_operations {
     /* What makes stored measurements stale, besides the libraries that were loaded: environment
      * variables as "$NAME", and small files as glob patterns. NULL-terminated. Optional. */
     const char *const *depends_on;
+    /* NULL if the back end serves the plain BLAS only. */
+    const blasmux_resident_operations *resident;
 } blasmux_device_operations;
+
+/* ---- What <blasmux/device.h> needs besides --------------------------------------------------- */
+
+typedef struct blasmux_kernel_argument {
+    const void *value; /* a scalar, or a pointer to the memory of a buffer */
+    size_t size;
+    bool is_memory;
+} blasmux_kernel_argument;
+
+typedef struct blasmux_launch {
+    int dimensions;
+    size_t groups[3], group_size[3]; /* 1 in the unused dimensions */
+    int count;
+    const blasmux_kernel_argument *arguments;
+} blasmux_launch;
+
+enum { BLASMUX_TIMERS = 2 };
+
+/* All are called between `enter` and `leave`, and nothing is destroyed under queued work. A handle,
+ * text or launch that the vendor refuses is BLASMUX_INVALID_ARGUMENT. */
+struct blasmux_resident_operations {
+    void (*release_pinned)(void *device, void *host);
+    void (*destroy_event)(void *event); /* even one that a queue is still waiting for */
+    void (*destroy_queue)(void *queue); /* leaves a wrapped native queue alive */
+
+    /* Memory from `allocate` is its own native handle. This refuses a handle of the program's that
+     * is not at least `bytes` of this device's memory. */
+    blasmux_status (*check_memory)(void *device, void *native, size_t bytes);
+    /* Never blocks, and also counts work that the program has put on the native queue. */
+    blasmux_status (*is_idle)(void *queue, bool *is_idle);
+    void *(*native_queue)(void *queue);
+    /* If the native queue belongs elsewhere, the plug-in may change *device and *index to a device
+     * for it: the same one every time, living as long as the process. */
+    blasmux_status (*wrap_queue)(void **device, int *index, void *native, void **queue);
+
+    /* Each queue has BLASMUX_TIMERS. `stop_timer` waits. If `start_timer` gives
+     * BLASMUX_UNAVAILABLE, the core uses the host's clock. */
+    blasmux_status (*start_timer)(void *queue, int timer);
+    blasmux_status (*stop_timer)(void *queue, int timer, double *seconds);
+
+    /* Succeeds with *kernel left NULL if the source has no text in this back end's language. */
+    blasmux_status (*build_kernel)(void *device, const blasmux_kernel_source *source, void **kernel,
+                                   blasmux_kernel_info *info);
+    void (*destroy_kernel)(void *kernel);
+    blasmux_status (*launch)(void *queue, void *kernel, const blasmux_launch *launch);
+};
 
 /* ---- Registration ---------------------------------------------------------------------------- */
 

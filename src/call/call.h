@@ -7,16 +7,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum operand {
-    OPERAND_A,
-    OPERAND_B,
-    OPERAND_C,
-    OPERAND_X,
-    OPERAND_Y,
-    OPERAND_RESULT,
-    OPERAND_COUNT
-};
-
 #define ZERO ((blasmux_scalar){0, 0})
 #define ONE ((blasmux_scalar){1, 0})
 
@@ -109,11 +99,43 @@ static inline enum operand output_of(const blasmux_call *call) {
     return is_in_place(call) ? OPERAND_B : OPERAND_C;
 }
 
+/* The gemm of which a gemmtr is one triangle. */
+static inline blasmux_call gemm_around(const blasmux_call *gemmtr) {
+    blasmux_call gemm = *gemmtr;
+    gemm.routine = BLASMUX_GEMM;
+    gemm.m = gemm.n;
+    gemm.uplo = 0;
+    return gemm;
+}
+
+ALWAYS_INLINE bool is_batch(const blasmux_call *call) {
+    return call->routine == BLASMUX_GEMM_BATCH_STRIDED;
+}
+
+static inline int64_t batch_step(const blasmux_call *call, enum operand operand) {
+    return operand == OPERAND_A   ? call->batch.a
+           : operand == OPERAND_B ? call->batch.b
+                                  : call->batch.c;
+}
+
+/* Some of a batch's products, from `first` on. A single one is a plain gemm. */
+static inline blasmux_call part_of_batch(blasmux_call call, int64_t first, int64_t count) {
+    call.a.offset += first * call.batch.a;
+    call.b.offset += first * call.batch.b;
+    call.c.offset += first * call.batch.c;
+    call.batch.count = count;
+    if (count == 1)
+        call.routine = BLASMUX_GEMM;
+    return call;
+}
+
 /* Real multiplications and additions. */
 ALWAYS_INLINE double flops_of(const blasmux_call *call) {
     bool is_half = is_in_place(call) || call->routine == BLASMUX_GEMMTR ||
                    call->routine == BLASMUX_SYRK || call->routine == BLASMUX_HERK;
     double each = (is_half ? 1 : 2) * (blasmux_is_complex(call->precision) ? 4 : 1);
+    if (is_batch(call))
+        each *= (double)call->batch.count;
     return each * (double)output_rows(call) * (double)call->n * (double)depth_of(call);
 }
 

@@ -11,6 +11,13 @@ struct bad_argument {
 
 struct bad_argument check_call(const blasmux_call *call);
 
+/* For interfaces that return a status: the same check, with a message that names the argument. */
+blasmux_status require_valid(const blasmux_call *call);
+
+/* How many elements of memory an operand of a valid call spans, in either layout and over a whole
+ * batch; 0 if the call is empty. INT64_MAX stands for anything larger. */
+int64_t extent_of(const blasmux_call *call, enum operand operand);
+
 ALWAYS_INLINE bool is_layout(char layout) {
     return layout == 'C' || layout == 'R';
 }
@@ -33,6 +40,15 @@ ALWAYS_INLINE bool is_transpose(const blasmux_call *call, char transpose) {
     if (has_trait(call, RANK_UPDATE) && blasmux_is_complex(call->precision))
         return transpose == (has_trait(call, HERMITIAN) ? 'C' : 'T');
     return is_transposed(transpose) || (transpose == 'R' && has_trait(call, MATRIX_COPY));
+}
+
+/* A batch's outputs may follow one another, or lie side by side within the leading dimension. */
+ALWAYS_INLINE bool outputs_overlap(const blasmux_call *call) {
+    __int128 run = call->layout == 'R' ? call->n : call->m;
+    __int128 runs = call->layout == 'R' ? call->m : call->n, step = call->batch.c;
+    return call->batch.count > 1 && run > 0 && runs > 0 &&
+           step < (runs - 1) * call->c.stride + run &&
+           (step < run || (call->batch.count - 1) * step + run > call->c.stride);
 }
 
 ALWAYS_INLINE int64_t least_stride(struct shape shape, char layout) {

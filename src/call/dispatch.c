@@ -11,15 +11,18 @@
 #include "report/log.h"
 #include "select/route.h"
 
-static blasmux_status compute(blasmux_call call) {
-    call.transa = plain_transpose(call.precision, call.transa);
-    call.transb = plain_transpose(call.precision, call.transb);
-    bool is_conjugated = to_column_major(&call);
-    if (!is_trivial(&call))
-        return is_conjugated ? run_conjugated(&call, route) : route(&call);
-    settle_trivial(&call);
-    remember_call(&call, DEFAULT_CPU, BLASMUX_REASON_TRIVIAL);
+blasmux_status settle_or_run(blasmux_call *call, bool is_conjugated,
+                             blasmux_status (*run)(const blasmux_call *)) {
+    if (!is_trivial(call))
+        return is_conjugated ? run_conjugated(call, run) : run(call);
+    settle_trivial(call);
+    remember_call(call, DEFAULT_CPU, BLASMUX_REASON_TRIVIAL);
     return BLASMUX_OK;
+}
+
+static blasmux_status compute(blasmux_call call) {
+    bool is_conjugated = normalise(&call);
+    return settle_or_run(&call, is_conjugated, route);
 }
 
 blasmux_status dispatch(const blasmux_call *call) {

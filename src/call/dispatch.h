@@ -8,4 +8,9 @@
  * BLASMUX_STRICT. */
 blasmux_status dispatch(const blasmux_call *call);
 
+/* The middle of that road: computes a normalised call on host memory, with `run` for whatever is
+ * not trivial. `is_conjugated` is what `normalise` returned. */
+blasmux_status settle_or_run(blasmux_call *call, bool is_conjugated,
+                             blasmux_status (*run)(const blasmux_call *));
+
 #endif

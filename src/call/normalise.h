@@ -31,6 +31,7 @@ ALWAYS_INLINE bool transpose_call(blasmux_call *call) {
         SWAP(call->x, call->y);
     } else if (has_trait(call, SWAP_INPUTS)) {
         SWAP(call->a, call->b);
+        SWAP(call->batch.a, call->batch.b);
         SWAP(call->transa, call->transb);
     }
     if (call->routine == BLASMUX_GERC || call->routine == BLASMUX_HER2K)
@@ -57,9 +58,17 @@ ALWAYS_INLINE char plain_transpose(blasmux_precision precision, char transpose) 
     return (char)(transpose == 'C' ? 'T' : transpose == 'R' ? 'N' : transpose);
 }
 
+/* Does both of the above. */
+ALWAYS_INLINE bool normalise(blasmux_call *call) {
+    call->transa = plain_transpose(call->precision, call->transa);
+    call->transb = plain_transpose(call->precision, call->transb);
+    return to_column_major(call);
+}
+
 ALWAYS_INLINE bool is_empty(const blasmux_call *call) {
     const struct traits *traits = &TRAITS[call->routine];
     return (traits->has_m && call->m <= 0) || (traits->has_n && call->n <= 0) ||
+           (is_batch(call) && call->batch.count <= 0) ||
            (has_trait(call, POSITIVE_STEP) && call->x.stride <= 0);
 }
 

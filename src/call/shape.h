@@ -59,6 +59,12 @@ static inline bool is_read(const blasmux_call *call, const struct shape *shape) 
            (shape->access == SCALED && !is_zero(call->beta));
 }
 
+/* Such a routine may read what it has just written, which neither a copy nor a device imitates. */
+static inline bool has_zero_increment(const blasmux_call *call) {
+    return (call->x.stride == 0 && shape_of(call, OPERAND_X).form == VECTOR) ||
+           (call->y.stride == 0 && shape_of(call, OPERAND_Y).form == VECTOR);
+}
+
 static inline double element_count(const struct shape *shape) {
     return (double)shape->rows * (double)shape->columns / (is_triangle(shape) ? 2 : 1);
 }
@@ -82,7 +88,7 @@ ALWAYS_INLINE struct shape scalars(int64_t count) {
 }
 
 ALWAYS_INLINE struct shape packed(int64_t order) {
-    return scalars(order * (order + 1) / 2);
+    return scalars(order >= 1LL << 32 ? INT64_MAX : (int64_t)((__int128)order * (order + 1) / 2));
 }
 
 ALWAYS_INLINE struct shape vector(int64_t length) {
@@ -105,7 +111,7 @@ ALWAYS_INLINE struct shape triangle(char uplo, int64_t order, char diag) {
 
 ALWAYS_INLINE struct shape band(int64_t rows, int64_t columns, int64_t below, int64_t above) {
     return (struct shape){.form = BAND,
-                          .rows = below + above + 1,
+                          .rows = (int64_t)MIN((__int128)below + above + 1, INT64_MAX),
                           .columns = columns,
                           .above = above,
                           .band_rows = rows};

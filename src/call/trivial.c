@@ -16,6 +16,13 @@ void settle_trivial(const blasmux_call *call) {
         settle_result(call);
         return;
     }
+    if (is_batch(call)) {
+        for (int64_t i = 0; i < call->batch.count && !is_one(call->beta); i++) {
+            blasmux_call product = part_of_batch(*call, i, 1);
+            settle_trivial(&product);
+        }
+        return;
+    }
     for (enum operand operand = 0; operand < OPERAND_RESULT; operand++) {
         struct shape shape = shape_of(call, operand);
         struct block block = block_of(call, operand);

@@ -2,6 +2,7 @@
 #include "cpu/cpu.h"
 
 #include "call/split.h"
+#include "cpu/batch.h"
 #include "cpu/blocks.h"
 #include "cpu/matrix_copy.h"
 #include "cpu/rotation.h"
@@ -76,9 +77,7 @@ static void triangle_of_product(const blasmux_call *call) {
         return;
     }
     _Alignas(64) blasmux_scalar square[LARGEST_SQUARE * LARGEST_SQUARE];
-    blasmux_call gemm = *call;
-    gemm.routine = BLASMUX_GEMM;
-    gemm.m = call->n;
+    blasmux_call gemm = gemm_around(call);
     gemm.beta = ZERO;
     gemm.c = (blasmux_operand){square, 0, call->n};
     library_call(&gemm);
@@ -109,6 +108,7 @@ void cpu_run(const blasmux_call *call) {
     case BLASMUX_OMATCOPY: copy_matrix(call); break;
     case BLASMUX_IMATCOPY: copy_matrix_in_place(call); break;
     case BLASMUX_GEMMTR: triangle_of_product(call); break;
+    case BLASMUX_GEMM_BATCH_STRIDED: run_batch(call); break;
     default: scale(call);
     }
 }

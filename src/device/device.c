@@ -1,4 +1,4 @@
-/* Opens and retires devices, and makes up for what a back end's trsm lacks. */
+/* Opens and retires devices, and makes up for what a back end lacks in trsm and batches. */
 #include "device/device.h"
 
 #include "call/split.h"
@@ -36,7 +36,7 @@ static blasmux_status start_device(struct device *device, struct start_up *start
     blasmux_status status = device_list(device->backend, &start->library, start->devices, &count);
     if (status == BLASMUX_OK && device->index >= count)
         status = fail(BLASMUX_UNAVAILABLE, "device %d is gone", device->index);
-    if (status == BLASMUX_OK)
+    if (status == BLASMUX_OK && !device->handle)
         status = device->operations->open(device->index, &device->handle);
     restore_host_state(&start->host, device->operations);
     lifetime_guard_exit();
@@ -44,20 +44,21 @@ static blasmux_status start_device(struct device *device, struct start_up *start
     return status;
 }
 
-static blasmux_status add_device(const struct backend *backend, int index) {
+/* Opens the device too, unless it already has a `handle`. Leaves *added alone if that fails. */
+static blasmux_status add_device(const struct backend *backend, int index, void *handle,
+                                 _Atomic(struct device *) *added) {
     struct device *device = calloc(1, sizeof *device);
     struct start_up *start = calloc(1, sizeof *start);
     blasmux_status status = BLASMUX_NO_MEMORY;
     if (device && start) {
-        device->backend = backend;
-        device->operations = backend->table->device;
-        device->index = index;
+        *device =
+            (struct device){backend, backend->table->device, .index = index, .handle = handle};
         status = start_device(device, start);
     } else {
         fail(status, "out of host memory");
     }
     if (status == BLASMUX_OK)
-        open_devices[backend->number][index] = device;
+        *added = device;
     else
         free(device);
     free(start);
@@ -67,9 +68,31 @@ static blasmux_status add_device(const struct backend *backend, int index) {
 blasmux_status device_open(const struct backend *backend, int index, struct device **device) {
     pthread_mutex_lock(&opening);
     blasmux_status status =
-        device_if_open(backend, index) ? BLASMUX_OK : add_device(backend, index);
+        device_if_open(backend, index)
+            ? BLASMUX_OK
+            : add_device(backend, index, NULL, &open_devices[backend->number][index]);
     pthread_mutex_unlock(&opening);
     *device = device_if_open(backend, index);
+    return status;
+}
+
+blasmux_status device_adopt(const struct device *sibling, void *handle, int index,
+                            struct device **device) {
+    static _Atomic(struct device *) adopted;
+    pthread_mutex_lock(&opening);
+    struct device *found = device_if_open(sibling->backend, index);
+    _Atomic(struct device *) *link = &adopted;
+    blasmux_status status = BLASMUX_OK;
+    if (!found || found->handle != handle) {
+        while (*link && (*link)->handle != handle)
+            link = &(*link)->next_adopted;
+        if (!*link)
+            status = add_device(sibling->backend, index, handle, link);
+        found = *link;
+    }
+    pthread_mutex_unlock(&opening);
+    if (status == BLASMUX_OK)
+        *device = found;
     return status;
 }
 
@@ -105,12 +128,14 @@ bool device_retire(struct device *device) {
     return true;
 }
 
+blasmux_status device_record(const struct device *device, void *queue, void **event) {
+    blasmux_status status =
+        *event ? BLASMUX_OK : device->operations->create_event(device->handle, event);
+    return status == BLASMUX_OK ? device->operations->record(queue, *event) : status;
+}
+
 bool device_supports(const struct device *device, const blasmux_call *call) {
-    blasmux_call asked = *call;
-    if (call->routine == BLASMUX_GEMMTR) {
-        asked.routine = BLASMUX_GEMM;
-        asked.m = call->n;
-    }
+    const blasmux_call asked = is_batch(call) ? part_of_batch(*call, 0, 1) : *call;
     return (device->info.has_double || !blasmux_is_double(call->precision)) &&
            device->operations->supports(device->handle, &asked);
 }
@@ -129,6 +154,11 @@ static void submit(const blasmux_call *call, void *context) {
     if (call->routine == BLASMUX_TRSM && operations->largest_solve > 0 &&
         depth_of(call) > operations->largest_solve)
         split_in_two(call, triangle_axis(call), submit, submission);
+    else if (is_batch(call) && !operations->supports(submission->device->handle, call))
+        for (int64_t i = 0; i < call->batch.count; i++) {
+            blasmux_call product = part_of_batch(*call, i, 1);
+            submit(&product, submission);
+        }
     else
         submission->status = operations->compute(submission->queue, call);
 }

@@ -4,8 +4,10 @@
 
 #include "registry/registry.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 
+/* Starts as zeros, which on Linux are also valid mutexes. */
 struct device {
     const struct backend *backend;
     const blasmux_device_operations *operations;
@@ -15,7 +17,16 @@ struct device {
     atomic_int resets;             /* what was created under another count is gone */
     _Atomic(const char *) failure; /* why it was retired, or NULL */
     _Atomic int64_t backlog; /* predicted nanoseconds of the calls that are on it or waiting */
+    _Atomic(struct engine *) engine;
+    pthread_mutex_t queue_list, pinned_list;
+    blasmux_queue *queues; /* the program's */
+    struct pinned *pinned;
+    _Atomic(struct device *) next_adopted;
 };
+
+static inline bool is_cpu(const struct device *device) {
+    return device->backend->table->cpu;
+}
 
 /* Loads a back end's vendor libraries into this process, and lists its devices. */
 blasmux_status device_list(const struct backend *backend, blasmux_library *library,
@@ -23,6 +34,11 @@ blasmux_status device_list(const struct backend *backend, blasmux_library *libra
 
 /* Opens a device for the rest of the process, or finds it open. */
 blasmux_status device_open(const struct backend *backend, int index, struct device **device);
+
+/* The device for a handle that `sibling`'s back end has made for one of the program's own queues.
+ */
+blasmux_status device_adopt(const struct device *sibling, void *handle, int index,
+                            struct device **device);
 
 /* NULL if it is not open. Takes no lock. */
 struct device *device_if_open(const struct backend *backend, int index);
@@ -34,6 +50,9 @@ void device_leave(struct device *device);
 /* Takes the device out of use, for the cause in this thread's error message, which it extends with
  * the device's name. True for the call that retired it. */
 bool device_retire(struct device *device);
+
+/* Records an event, creating it at its first use. */
+blasmux_status device_record(const struct device *device, void *queue, void **event);
 
 bool device_supports(const struct device *device, const blasmux_call *call);
 

@@ -6,11 +6,10 @@
 #include "call/rules.h"
 #include "cpu/cpu.h"
 #include "cpu/library_calls.h"
+#include "entry/options.h"
 #include "registry/settings.h"
 #include "report/last_call.h"
 #include "select/small.h"
-
-#include <blasmux/cblas.h>
 
 /* The general road: report a bad argument under the routine's `name`, or compute. */
 void enter_from_fortran(const blasmux_call *call, const char *name);
@@ -24,35 +23,6 @@ ALWAYS_INLINE bool takes_short_cut(blasmux_call *call) {
         return false;
     remember_call(call, DEFAULT_CPU, default_reason(call));
     return true;
-}
-
-ALWAYS_INLINE char fortran_option(const char *option) {
-    return (char)(*option & ~('a' ^ 'A'));
-}
-
-ALWAYS_INLINE char option_letter(int value, int first, const char *letters, unsigned count) {
-    unsigned index = (unsigned)value - (unsigned)first;
-    return (char)(index < count ? letters[index] : '?');
-}
-
-ALWAYS_INLINE char cblas_layout(CBLAS_LAYOUT layout) {
-    return (char)(layout == CblasColMajor ? 'C' : layout == CblasRowMajor ? 'R' : '?');
-}
-
-ALWAYS_INLINE char cblas_transpose(CBLAS_TRANSPOSE transpose) {
-    return option_letter(transpose, CblasNoTrans, "NTCR", 4);
-}
-
-ALWAYS_INLINE char cblas_uplo(CBLAS_UPLO uplo) {
-    return option_letter(uplo, CblasUpper, "UL", 2);
-}
-
-ALWAYS_INLINE char cblas_diag(CBLAS_DIAG diag) {
-    return option_letter(diag, CblasNonUnit, "NU", 2);
-}
-
-ALWAYS_INLINE char cblas_side(CBLAS_SIDE side) {
-    return option_letter(side, CblasLeft, "LR", 2);
 }
 
 ALWAYS_INLINE CBLAS_INDEX cblas_index(int64_t from_one) {

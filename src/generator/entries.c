@@ -1,6 +1,6 @@
-/* Generates the Fortran and CBLAS entry points. Each is three functions: one describes the call,
- * one takes the general road, and the exported one tries the short cut first. Keeping the general
- * road apart lets the compiler hold the description of a small call in registers. */
+/* Generates the entry points. For Fortran and CBLAS, each is three functions: one describes the
+ * call, one takes the general road, and the exported one tries the short cut first. Keeping the
+ * general road apart lets the compiler hold the description of a small call in registers. */
 #include "generator/sections.h"
 #include "generator/signature.h"
 
@@ -34,26 +34,34 @@ static void emit_field(const struct signature *signature, const struct argument 
         emit(".%s = load_scalar(%s, %s)", field, precision_constant(signature), name);
     else if (argument->kind == SCALAR)
         emit(".%s.re = %s%s", field, star, name);
+    else if (argument->kind == OPERAND && signature->interface == BUFFERS)
+        emit(".%s.base = (void *)%s, .%s.offset = %s_offset", field, name, field, name);
     else if (argument->kind == OPERAND)
         emit(".%s.base = (void *)%s", field, name);
     else
         emit(".%s.stride = %s%s", field, star, name);
 }
 
-static void emit_describe(const struct signature *signature) {
-    emit("ALWAYS_INLINE blasmux_call describe_%s(", signature->name);
-    emit_parameters(signature);
-    emit(") {\n    return (blasmux_call){\n        .routine = %s,\n        .precision = %s,\n",
-         signature->constant, precision_constant(signature));
+static void emit_fields(const struct signature *signature) {
+    emit("        .routine = %s,\n        .precision = %s,\n", signature->constant,
+         precision_constant(signature));
     if (!has_field(signature, "layout", OPTION))
         emit("        .layout = 'C',\n");
     if (signature->routine->b.access != UNUSED && !has_field(signature, "b", OPERAND))
-        emit("        .b.base = a,\n");
+        emit("        .b.base = a,%s\n",
+             signature->interface == BUFFERS ? " .b.offset = a_offset," : "");
     for (int i = 0; i < signature->count; i++) {
         emit("        ");
         emit_field(signature, &signature->arguments[i]);
         emit(",\n");
     }
+}
+
+static void emit_describe(const struct signature *signature) {
+    emit("ALWAYS_INLINE blasmux_call describe_%s(", signature->name);
+    emit_parameters(signature);
+    emit(") {\n    return (blasmux_call){\n");
+    emit_fields(signature);
     emit("    };\n}\n");
 }
 
@@ -159,4 +167,27 @@ void emit_fortran_entries(void) {
 
 void emit_cblas_entries(void) {
     for_each_signature(CBLAS, emit_entry);
+}
+
+void emit_buffer_prototypes(void) {
+    for_each_signature(BUFFERS, emit_declaration);
+}
+
+static void emit_buffer_entry(const struct signature *signature) {
+    emit_prototype(signature);
+    emit(" {\n");
+    for (const struct argument *argument = signature->arguments;
+         argument < signature->arguments + signature->count; argument++)
+        if (argument->kind == SCALAR && is_complex_scalar(signature, argument))
+            emit("    if (!%s)\n        return refuse_null(\"blasmux_%s\", \"%s\");\n",
+                 argument->name, signature->name, argument->name);
+    emit("    return run_on_buffers(queue, &(blasmux_call){\n");
+    emit_fields(signature);
+    if (has_result(signature))
+        emit("        .result = {result, result_offset, 0},\n");
+    emit("    });\n}\n\n");
+}
+
+void emit_buffer_entries(void) {
+    for_each_signature(BUFFERS, emit_buffer_entry);
 }

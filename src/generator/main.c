@@ -19,6 +19,8 @@ static const struct {
     {"@cblas_prototypes@\n", emit_cblas_prototypes},
     {"@fortran_entries@\n", emit_fortran_entries},
     {"@cblas_entries@\n", emit_cblas_entries},
+    {"@buffer_prototypes@\n", emit_buffer_prototypes},
+    {"@buffer_entries@\n", emit_buffer_entries},
     {"@library_calls@\n", emit_library_calls},
     {"@library_table@\n", emit_library_table},
 };

@@ -27,14 +27,20 @@ static void emit_traits_of(const struct signature *signature) {
     unsigned flags = routine->flags;
     if (routine->level > 1 && has_field(signature, "alpha", SCALAR))
         flags |= ALPHA_CANCELS;
-    emit("    [%s] = {.level = %d, .flags = %#x, .has_m = %d, .has_n = %d, .has_k = %d, .names = {",
+    emit("    [%s] = {.level = %d, .flags = %#x, .has_m = %d, .has_n = %d, .has_k = %d,\n        "
+         ".names = {",
          signature->constant, routine->level, flags, has_field(signature, "m", SIZE),
          has_field(signature, "n", SIZE), has_field(signature, "k", SIZE));
     for (const char *letter = routine->precisions; *letter; letter++) {
         struct signature typed = signature_of(routine, *letter, FORTRAN);
         emit("[%s] = \"%s\", ", precision_constant(&typed), typed.name);
     }
-    emit("}},\n");
+    emit("},\n        .operand_names = {");
+    for (int i = 0; i < signature->count; i++)
+        if (signature->arguments[i].kind == OPERAND)
+            emit("[OPERAND_%c] = \"%s\", ", toupper(signature->arguments[i].field[0]),
+                 signature->arguments[i].name);
+    emit("[OPERAND_RESULT] = \"result\"}},\n");
 }
 
 void emit_traits(void) {
@@ -76,7 +82,11 @@ static void emit_condition(const struct signature *signature, const struct argum
         else
             emit("!is_%s(call->%s)", field, field);
         break;
-    case SIZE: emit("call->%s < 0", field); break;
+    case SIZE:
+        emit("call->%s < 0", field);
+        if (strcmp(field, "batch.c") == 0)
+            emit(" || outputs_overlap(call)");
+        break;
     case INCREMENT: emit("call->%s.stride == 0", field); break;
     default:
         emit("call->%s.stride < least_stride(%s_shape(call, OPERAND_%c), call->layout)", field,

@@ -13,6 +13,8 @@ void emit_fortran_prototypes(void);
 void emit_cblas_prototypes(void);
 void emit_fortran_entries(void);
 void emit_cblas_entries(void);
+void emit_buffer_prototypes(void);
+void emit_buffer_entries(void);
 
 /* library_calls.c */
 void emit_library_calls(void);

@@ -37,7 +37,7 @@ static struct argument parse_argument(const char *word) {
     const char *field = equals ? equals + 1 : word;
     if (is_one_of(field, "layout side uplo transa transb diag")) {
         argument.kind = OPTION;
-    } else if (is_one_of(field, "m n k kl ku")) {
+    } else if (is_one_of(field, "m n k kl ku batch.a batch.b batch.c batch.count")) {
         argument.kind = SIZE;
     } else if (is_one_of(field, "alpha beta")) {
         argument.kind = SCALAR;
@@ -62,7 +62,7 @@ struct signature signature_of(const struct routine_entry *routine, char precisio
     for (char *letter = signature.constant; *letter; letter++)
         *letter = (char)toupper(*letter);
 
-    if (routine->level > 1 && (interface == CBLAS || routine->flags & MATRIX_COPY))
+    if (routine->level > 1 && (interface != FORTRAN || routine->flags & MATRIX_COPY))
         signature.arguments[signature.count++] = parse_argument("layout");
     char word[WORD_SIZE];
     for (const char *list = routine->arguments; next_word(&list, word);)
@@ -76,7 +76,8 @@ void for_each_signature(enum interface interface, void (*visit)(const struct sig
         for (const char *letter = routine->precisions; *letter; letter++) {
             struct signature signature = signature_of(routine, *letter, interface);
             visit(&signature);
-            if (routine->alias && strchr(routine->alias_precisions, *letter)) {
+            if (routine->alias && interface != BUFFERS &&
+                strchr(routine->alias_precisions, *letter)) {
                 snprintf(signature.name, WORD_SIZE, "%c%s", *letter, routine->alias);
                 signature.is_alias = true;
                 visit(&signature);
@@ -147,33 +148,37 @@ const char *result_type(const struct signature *signature) {
     }
 }
 
-static const char *option_type(const char *field) {
+static const char *option_type(const char *field, enum interface interface) {
+    bool is_cblas = interface == CBLAS;
     switch (field[0]) {
-    case 'l': return "CBLAS_LAYOUT";
-    case 's': return "CBLAS_SIDE";
-    case 'u': return "CBLAS_UPLO";
-    case 'd': return "CBLAS_DIAG";
-    default: return "CBLAS_TRANSPOSE";
+    case 'l': return is_cblas ? "CBLAS_LAYOUT" : "blasmux_layout";
+    case 's': return is_cblas ? "CBLAS_SIDE" : "blasmux_side";
+    case 'u': return is_cblas ? "CBLAS_UPLO" : "blasmux_uplo";
+    case 'd': return is_cblas ? "CBLAS_DIAG" : "blasmux_diag";
+    default: return is_cblas ? "CBLAS_TRANSPOSE" : "blasmux_transpose";
     }
 }
 
 static void emit_parameter(const struct signature *signature, const struct argument *argument) {
-    const char *type = "int";
+    const char *type = signature->interface == BUFFERS ? "int64_t" : "int";
     bool by_address = signature->interface == FORTRAN;
     bool is_written = false;
     if (argument->kind == OPTION) {
-        type = by_address ? "char" : option_type(argument->field);
+        type = by_address ? "char" : option_type(argument->field, signature->interface);
     } else if (argument->kind == SCALAR) {
         type = is_complex_scalar(signature, argument) ? "void" : real_type(signature);
         by_address |= is_complex_scalar(signature, argument);
     } else if (argument->kind == OPERAND) {
         const struct operand_entry *operand = operand_named(signature->routine, argument->field);
         type = is_complex(signature) && operand->element != OF_REAL ? "void" : real_type(signature);
+        type = signature->interface == BUFFERS ? "blasmux_buffer" : type;
         by_address = true;
         is_written = operand->access != IN;
     }
     emit("%s%s %s%s", by_address && !is_written ? "const " : "", type, by_address ? "*" : "",
          argument->name);
+    if (argument->kind == OPERAND && signature->interface == BUFFERS)
+        emit(", int64_t %s_offset", argument->name);
 }
 
 void emit_parameters(const struct signature *signature) {
@@ -189,6 +194,13 @@ void emit_argument_names(const struct signature *signature) {
 }
 
 void emit_prototype(const struct signature *signature) {
+    if (signature->interface == BUFFERS) {
+        emit("blasmux_status blasmux_%s(blasmux_queue *queue,\n    ", signature->name);
+        emit_parameters(signature);
+        emit("%s)",
+             has_result(signature) ? ",\n    blasmux_buffer *result, int64_t result_offset" : "");
+        return;
+    }
     if (signature->interface == FORTRAN)
         emit("%s %s_(", result_type(signature), signature->name);
     else if (returns_through_pointer(signature))

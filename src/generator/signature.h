@@ -6,11 +6,11 @@
 
 #include <stdbool.h>
 
-enum { MAX_ARGUMENTS = 16, WORD_SIZE = 32, OPERAND_COUNT = 6 };
+enum { MAX_ARGUMENTS = 20, WORD_SIZE = 32, OPERAND_COUNT = 6 };
 
 enum kind { OPTION, SIZE, SCALAR, OPERAND, LEADING_DIMENSION, INCREMENT };
 
-enum interface { FORTRAN, CBLAS };
+enum interface { FORTRAN, CBLAS, BUFFERS };
 
 struct argument {
     char name[WORD_SIZE];

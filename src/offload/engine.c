@@ -8,8 +8,6 @@
 
 #define KEPT_BYTES ((size_t)2 << 30)
 
-static _Atomic(struct engine *) engines[BLASMUX_MAX_BACKENDS][BLASMUX_MAX_DEVICES];
-
 size_t workspace_kept(const blasmux_device_operations *operations) {
     return KEPT_BYTES >> operations->doubles_memory;
 }
@@ -22,7 +20,7 @@ size_t workspace_limit(const blasmux_device_info *info,
 }
 
 static struct engine *engine_of(struct device *device) {
-    _Atomic(struct engine *) *place = &engines[device->backend->number][device->index];
+    _Atomic(struct engine *) *place = &device->engine;
     struct engine *engine = *place, *none = NULL;
     if (engine || !(engine = aligned_alloc(_Alignof(struct engine), sizeof *engine)))
         return engine;
@@ -51,38 +49,65 @@ static blasmux_status create_missing(struct engine *engine) {
     return status;
 }
 
-static void unlock(struct engine *engine) {
-    int cancel_state = engine->caller_cancel_state;
-    fesetenv(&engine->caller_floating_point);
-    pthread_mutex_unlock(&engine->lock);
-    pthread_setcancelstate(cancel_state, NULL);
-}
-
-blasmux_status engine_acquire(struct device *device, struct engine **acquired) {
-    struct engine *engine = *acquired = engine_of(device);
+static struct engine *lock(struct device *device) {
+    struct engine *engine = engine_of(device);
     if (!engine)
-        return fail(BLASMUX_NO_MEMORY, "out of host memory");
+        return NULL;
     pthread_mutex_lock(&engine->lock);
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &engine->caller_cancel_state);
     /* The caller copies beside the crew, and which thread takes a piece must not change its bits.
      */
     fegetenv(&engine->caller_floating_point);
     fesetenv(FE_DFL_ENV);
+    return engine;
+}
 
-    blasmux_status status = device_enter(device);
-    if (status == BLASMUX_OK && (status = create_missing(engine)) != BLASMUX_OK)
+void engine_unlock(struct engine *engine) {
+    int cancel_state = engine->caller_cancel_state;
+    fesetenv(&engine->caller_floating_point);
+    pthread_mutex_unlock(&engine->lock);
+    pthread_setcancelstate(cancel_state, NULL);
+}
+
+static blasmux_status take(struct device *device, bool enters, struct engine **taken) {
+    struct engine *engine = *taken = lock(device);
+    if (!engine)
+        return fail(BLASMUX_NO_MEMORY, "out of host memory");
+    blasmux_status status = enters ? device_enter(device) : BLASMUX_OK;
+    if (status == BLASMUX_OK && (status = create_missing(engine)) != BLASMUX_OK && enters)
         device_leave(device);
     if (status != BLASMUX_OK)
-        unlock(engine);
+        engine_unlock(engine);
     return status;
+}
+
+blasmux_status engine_lock(struct device *device, struct engine **engine) {
+    return take(device, false, engine);
+}
+
+blasmux_status engine_acquire(struct device *device, struct engine **engine) {
+    return take(device, true, engine);
 }
 
 void engine_release(struct engine *engine) {
     struct device *device = engine->device;
     if (engine->own.workspace_bytes > workspace_kept(device->operations) || device->failure)
         engine_free_workspace(engine);
+    else if (device->operations->trim) /* a finish is when a back end drops excess scratch memory */
+        engine_drain(engine);
     device_leave(device);
-    unlock(engine);
+    engine_unlock(engine);
+}
+
+bool engine_make_room(struct device *device) {
+    struct engine *engine = device->engine ? lock(device) : NULL;
+    if (!engine)
+        return false;
+    bool has_room = engine->resets == device->resets && engine->own.workspace;
+    if (has_room)
+        engine_free_workspace(engine);
+    engine_unlock(engine);
+    return has_room;
 }
 
 void engine_free_workspace(struct engine *engine) {
@@ -112,13 +137,6 @@ blasmux_status engine_reserve(struct engine *engine, size_t bytes, size_t limit)
         own->workspace_bytes = bytes;
     }
     return status;
-}
-
-blasmux_status engine_record(struct engine *engine, void *queue, void **event) {
-    const struct device *device = engine->device;
-    blasmux_status status =
-        *event ? BLASMUX_OK : device->operations->create_event(device->handle, event);
-    return status == BLASMUX_OK ? device->operations->record(queue, *event) : status;
 }
 
 blasmux_status engine_drain(struct engine *engine) {

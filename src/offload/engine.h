@@ -30,6 +30,14 @@ struct engine {
 blasmux_status engine_acquire(struct device *device, struct engine **engine);
 void engine_release(struct engine *engine);
 
+/* The same, for a thread that has already entered the device. */
+blasmux_status engine_lock(struct device *device, struct engine **engine);
+void engine_unlock(struct engine *engine);
+
+/* For such a thread too: frees the workspace that is kept between calls. False if there was none.
+ */
+bool engine_make_room(struct device *device);
+
 /* The largest workspace that a device may have, and that it may keep between calls. */
 size_t workspace_limit(const blasmux_device_info *info,
                        const blasmux_device_operations *operations);
@@ -38,9 +46,6 @@ size_t workspace_kept(const blasmux_device_operations *operations);
 /* Makes the workspace at least `bytes` large, and at most `limit`. */
 blasmux_status engine_reserve(struct engine *engine, size_t bytes, size_t limit);
 void engine_free_workspace(struct engine *engine);
-
-/* Records an event, creating it at its first use. */
-blasmux_status engine_record(struct engine *engine, void *queue, void **event);
 
 /* Waits for every queue, so that nothing touches host memory any more. */
 blasmux_status engine_drain(struct engine *engine);

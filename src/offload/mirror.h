@@ -8,6 +8,7 @@
 struct mirror {
     struct block host;
     int64_t offset, stride;
+    bool has_foreign_gaps; /* what lies between the columns on the device is the program's */
 };
 
 struct mirrors {
@@ -19,6 +20,9 @@ struct mirrors {
 
 /* For a level-3 call. An input that is part of the other input shares its mirror. */
 void mirror_operands(struct mirrors *mirrors, const blasmux_call *call);
+
+/* The distance between the columns of a mirror, in elements. */
+int64_t mirror_stride(int64_t rows, int64_t element_size);
 
 /* The mirror that holds an element of the workspace. */
 const struct mirror *mirror_at(const struct mirrors *mirrors, int64_t offset);

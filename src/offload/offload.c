@@ -3,6 +3,7 @@
 #include "offload/offload.h"
 
 #include "cpu/cpu.h"
+#include "offload/batch.h"
 #include "offload/pipeline.h"
 #include "offload/round_trip.h"
 #include "registry/settings.h"
@@ -73,7 +74,8 @@ static void run_in_one_go(struct attempt *attempt, const blasmux_call *call) {
     } else {
         blasmux_status status = engine_reserve(attempt->engine, bytes, attempt->limit);
         if (status == BLASMUX_OK)
-            status = pipeline_run(attempt->engine, plan, attempt->threads, &written);
+            status = pipeline_run(attempt->engine, plan, attempt->engine->own.workspace,
+                                  attempt->threads, &written);
         if (status != BLASMUX_OK) {
             note_failure(attempt, status, bytes);
             plan_remainder(plan, written, run, attempt);
@@ -84,12 +86,27 @@ static void run_in_one_go(struct attempt *attempt, const blasmux_call *call) {
     free(plan);
 }
 
+static void run_batch_in_parts(struct attempt *attempt, const blasmux_call *call) {
+    int64_t count = call->batch.count, half = (count + 1) / 2;
+    if (count > 1 && count <= products_per_job(call) * MAX_JOBS &&
+        workspace_for(call) <= attempt->limit) {
+        run_in_one_go(attempt, call);
+        return;
+    }
+    for (int64_t first = 0; first < count; first += half) {
+        blasmux_call part = part_of_batch(*call, first, MIN(half, count - first));
+        run(&part, attempt);
+    }
+}
+
 static void run(const blasmux_call *call, void *context) {
     struct attempt *attempt = context;
     enum axis axis;
     if (!attempt->engine) {
         if (!attempt->is_strict)
             cpu_run(call);
+    } else if (is_batch(call)) {
+        run_batch_in_parts(attempt, call);
     } else if (offload_must_split(call, attempt->limit, workspace_kept(attempt->device->operations),
                                   &axis)) {
         split_in_two(call, axis, run, attempt);
@@ -99,13 +116,12 @@ static void run(const blasmux_call *call, void *context) {
 }
 
 bool offload_supports(const struct device *device, const blasmux_call *call) {
-    if (level_of(call) == 3)
-        return device_supports(device, call);
-    /* With an increment of 0 a routine reads what it has just written, which no copy can imitate.
-     */
-    for (enum operand operand = OPERAND_X; operand <= OPERAND_Y; operand++)
-        if (shape_of(call, operand).form == VECTOR && operand_of(call, operand).stride == 0)
-            return false;
+    if (level_of(call) == 3) {
+        const blasmux_call asked = call->routine == BLASMUX_GEMMTR ? gemm_around(call) : *call;
+        return device_supports(device, &asked);
+    }
+    if (has_zero_increment(call))
+        return false;
     blasmux_call on_device;
     round_trip_call(call, &on_device);
     return (has_trait(call, OPTIONAL) || library_is_right(&on_device)) &&

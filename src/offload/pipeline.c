@@ -7,6 +7,7 @@
  * A download reaches the crew only once it and all before it have arrived safely. */
 #include "offload/pipeline.h"
 
+#include "device/pinned.h"
 #include "platform/copy.h"
 #include "platform/system.h"
 #include "platform/text.h"
@@ -33,6 +34,7 @@ struct pipeline {
     struct engine *engine;
     const blasmux_device_operations *operations;
     const struct plan *plan;
+    void *memory; /* that holds the mirrors */
     struct line up, down;
     size_t steps_queued, uploads_awaited[LANES];
     int jobs_queued;
@@ -71,7 +73,8 @@ static blasmux_copy describe_copy(const struct pipeline *pipeline, enum directio
     int64_t row = transfer->rows.begin, column = transfer->columns.begin;
     blasmux_operand host = {staging_slot(&pipeline->engine->staging, direction, index)->image, 0,
                             image_stride(transfer)};
-    bool owns_gaps = length_of(transfer->rows) == mirror->host.shape.rows;
+    bool owns_gaps =
+        length_of(transfer->rows) == mirror->host.shape.rows && !mirror->has_foreign_gaps;
     if (is_direct(pipeline, direction, transfer)) {
         host = corner_at(mirror->host.operand, row, column);
         owns_gaps &= length_of(transfer->rows) == host.stride;
@@ -80,7 +83,7 @@ static blasmux_copy describe_copy(const struct pipeline *pipeline, enum directio
     blasmux_copy copy = {
         .host = address_of(host, mirror->host.precision),
         .host_pitch = (size_t)host.stride * size,
-        .memory = pipeline->engine->own.workspace,
+        .memory = pipeline->memory,
         .offset = (size_t)(mirror->offset + row + column * mirror->stride) * size,
         .pitch = (size_t)mirror->stride * size,
         .width = (size_t)length_of(transfer->rows) * size,
@@ -103,7 +106,7 @@ static bool start_link(struct pipeline *pipeline, enum direction direction, size
     blasmux_copy copy = describe_copy(pipeline, direction, index, transfer);
     return succeeded(pipeline, direction == UP ? pipeline->operations->upload(queue, &copy)
                                                : pipeline->operations->download(queue, &copy)) &&
-           succeeded(pipeline, engine_record(pipeline->engine, queue,
+           succeeded(pipeline, device_record(pipeline->engine->device, queue,
                                              slot_event(pipeline, direction, index)));
 }
 
@@ -146,8 +149,9 @@ static bool send_slot(struct pipeline *pipeline) {
 
 static bool free_sent_slot(struct pipeline *pipeline) {
     struct line *up = &pipeline->up;
-    if (up->ended == up->passed || up->begun == up->transfers->count ||
-        !link_is_done(pipeline, UP, up->ended))
+    /* The last uploads need no watching if downloads depend on them. */
+    bool is_implied = up->begun == up->transfers->count && pipeline->down.transfers->count > 0;
+    if (up->ended == up->passed || is_implied || !link_is_done(pipeline, UP, up->ended))
         return false;
     up->ended++;
     return true;
@@ -172,29 +176,34 @@ static bool wait_for_inputs(struct pipeline *pipeline, const struct step *step, 
 static bool queue_step(struct pipeline *pipeline) {
     const struct plan *plan = pipeline->plan;
     struct resources *own = &pipeline->engine->own;
+    if (pipeline->steps_queued == plan->step_count)
+        return false;
     const struct step *step = &plan->steps[pipeline->steps_queued];
-    if (pipeline->steps_queued == plan->step_count || step->uploads_before > pipeline->up.passed)
+    if (step->uploads_before > pipeline->up.passed)
         return false;
     int lane = plan->schedule.jobs[step->job].lane;
     blasmux_call call = step->call;
-    call.a.base = call.b.base = call.c.base = own->workspace;
+    call.a.base = call.b.base = call.c.base = pipeline->memory;
     if (!wait_for_inputs(pipeline, step, lane) ||
         !succeeded(pipeline, device_compute(pipeline->engine->device, own->lanes[lane], &call)))
         return false;
     if (++pipeline->steps_queued < plan->step_count && step[1].job == step->job)
         return true;
     pipeline->jobs_queued = step->job + 1;
-    return succeeded(
-        pipeline, engine_record(pipeline->engine, own->lanes[lane], &own->job_events[step->job]));
+    return succeeded(pipeline, device_record(pipeline->engine->device, own->lanes[lane],
+                                             &own->job_events[step->job]));
 }
 
 static bool fetch_slot(struct pipeline *pipeline) {
     struct line *down = &pipeline->down;
     const struct resources *own = &pipeline->engine->own;
-    const struct transfer *transfer = &down->transfers->items[down->begun];
-    if (!can_begin(down) || transfer->job >= pipeline->jobs_queued)
+    if (!can_begin(down))
         return false;
-    bool opens_job = down->begun == 0 || transfer[-1].job != transfer->job;
+    const struct transfer *transfer = &down->transfers->items[down->begun];
+    if (transfer->job >= pipeline->jobs_queued)
+        return false;
+    bool opens_job =
+        transfer->job != NO_JOB && (down->begun == 0 || transfer[-1].job != transfer->job);
     if (opens_job &&
         !succeeded(pipeline, pipeline->operations->wait(own->copy_queues[DOWN],
                                                         own->job_events[transfer->job])))
@@ -241,7 +250,8 @@ static void idle(double *since) {
 static void conduct(struct pipeline *pipeline) {
     struct crew *crew = &pipeline->engine->staging.crew;
     double idle_since = 0;
-    while (pipeline->down.ended < pipeline->down.transfers->count) {
+    const struct line *last = pipeline->down.transfers->count ? &pipeline->down : &pipeline->up;
+    while (last->ended < last->transfers->count) {
         bool moved = false;
         for (size_t i = 0; i < COUNT_OF(MOVES); i++) {
             moved |= MOVES[i](pipeline);
@@ -272,17 +282,17 @@ static void wind_down(struct pipeline *pipeline) {
         fail(pipeline->status, "%s", cause);
 }
 
-static bool is_pinned(const struct device *device, const struct block *host) {
+static bool is_pinned(struct device *device, const struct block *host) {
     int64_t extent = (host->shape.columns - 1) * host->operand.stride + host->shape.rows;
-    return device->operations->is_pinned &&
-           device->operations->is_pinned(device->handle, address_of(host->operand, host->precision),
-                                         (size_t)extent * blasmux_element_size(host->precision));
+    return device_is_pinned(device, address_of(host->operand, host->precision),
+                            (size_t)extent * blasmux_element_size(host->precision));
 }
 
-blasmux_status pipeline_run(struct engine *engine, const struct plan *plan, int threads,
-                            size_t *written) {
-    struct pipeline pipeline = {engine, engine->device->operations, plan,
-                                .up.transfers = &plan->uploads, .down.transfers = &plan->downloads};
+blasmux_status pipeline_run(struct engine *engine, const struct plan *plan, void *memory,
+                            int threads, size_t *written) {
+    struct pipeline pipeline = {
+        engine, engine->device->operations,     plan,
+        memory, .up.transfers = &plan->uploads, .down.transfers = &plan->downloads};
     for (int i = 0; i < plan->mirrors.count; i++)
         pipeline.is_pinned[i] = is_pinned(engine->device, &plan->mirrors.items[i].host);
     staging_begin(&engine->staging, plan, engine->own.pinned, threads);

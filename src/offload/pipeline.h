@@ -4,9 +4,9 @@
 
 #include "offload/engine.h"
 
-/* The workspace must be large enough. Whatever happens, the caller's output afterwards holds the
+/* `memory` holds the mirrors. Whatever happens, the caller's output afterwards holds the
  * first *written downloads, and the rest of it holds all that plan_remainder needs. */
-blasmux_status pipeline_run(struct engine *engine, const struct plan *plan, int threads,
-                            size_t *written);
+blasmux_status pipeline_run(struct engine *engine, const struct plan *plan, void *memory,
+                            int threads, size_t *written);
 
 #endif

@@ -1,6 +1,8 @@
 /* Turns a schedule into steps, and finds the transfers that the steps need. */
 #include "offload/plan.h"
 
+#include "offload/batch.h"
+
 #include <stdlib.h>
 
 /* A call is cut into about this many transfers, so that even a small one has
@@ -31,10 +33,16 @@ static void append(struct plan *plan, struct transfers *list, struct transfer tr
         list->items[list->count++] = transfer;
 }
 
+static void append_step(struct plan *plan, struct step step) {
+    plan->steps = with_room(plan, plan->steps, plan->step_count, &plan->step_capacity, sizeof step);
+    if (!plan->ran_out_of_memory)
+        plan->steps[plan->step_count++] = step;
+}
+
 int64_t image_stride(const struct transfer *transfer) {
     const struct block *whole = &transfer->mirror->host;
     int64_t rows = length_of(transfer->rows);
-    if (rows == whole->shape.rows)
+    if (rows == whole->shape.rows && !transfer->mirror->has_foreign_gaps)
         return transfer->mirror->stride; /* which makes the copy over the link contiguous */
     /* Never more than that, or trimming a strip to its triangle could make its image grow. */
     return MIN(roundup(rows, CACHE_LINE / (int64_t)blasmux_element_size(whole->precision)),
@@ -45,9 +53,9 @@ int64_t image_stride(const struct transfer *transfer) {
 static void cut(struct plan *plan, struct transfers *list, struct transfer whole) {
     const struct shape *shape = &whole.mirror->host.shape;
     int64_t room = (int64_t)(plan->transfer_bytes / blasmux_element_size(plan->call.precision));
-    int64_t bands = howmany(image_stride(&whole), room);
-    if (bands > 1)
-        bands = howmany(length_of(whole.rows), room / 2);
+    int64_t bands = 1;
+    if (image_stride(&whole) > room) /* leaving room for each band's rows to be rounded up */
+        bands = MAX(howmany(length_of(whole.rows), MAX(room - CACHE_LINE, room / 2)), 2);
     int64_t widest = MAX(room / image_stride(&whole), 1);
     if (is_triangle(shape) && length_of(overlap_of(whole.rows, whole.columns)) > 0)
         widest = MIN(widest, MAX(shape->rows / STRIPS_PER_TRIANGLE, NARROWEST_STRIP));
@@ -113,15 +121,10 @@ static void add_step(const blasmux_call *call, void *context) {
                     mirror, {row, row + shape.rows}, {column, column + shape.columns}, place->job},
                 0);
     }
-    struct step step = {*call, plan->uploads.count, place->job};
-    if (call->routine == BLASMUX_GEMMTR) { /* the device's other triangle is ours to spoil */
-        step.call.routine = BLASMUX_GEMM;
-        step.call.m = call->n;
-        step.call.uplo = 0;
-    }
-    plan->steps = with_room(plan, plan->steps, plan->step_count, &plan->step_capacity, sizeof step);
-    if (!plan->ran_out_of_memory)
-        plan->steps[plan->step_count++] = step;
+    /* The device's other triangle is ours to spoil. */
+    struct step step = {call->routine == BLASMUX_GEMMTR ? gemm_around(call) : *call,
+                        plan->uploads.count, place->job};
+    append_step(plan, step);
 }
 
 static void add_job(struct plan *plan, int index) {
@@ -139,6 +142,35 @@ static void add_job(struct plan *plan, int index) {
             (struct transfer){output, job->tile.rows, job->tile.columns, index});
 }
 
+/* Each job of a batch is one step, and has exactly one download. */
+static void add_batch(struct plan *plan) {
+    const blasmux_call *on_device = &plan->mirrors.call;
+    int64_t each = plan->products_per_job = products_per_job(&plan->call);
+    plan->transfer_bytes = LARGEST_TRANSFER;
+    plan->schedule.has_prelude = false;
+    plan->schedule.count = (int)howmany(on_device->batch.count, each);
+    for (int job = 0; job < plan->schedule.count; job++) {
+        int64_t first = job * each, count = MIN(each, on_device->batch.count - first);
+        for (enum operand operand = OPERAND_A; operand <= OPERAND_C; operand++) {
+            struct block block;
+            int64_t width = 0;
+            batch_block(&plan->call, operand, &block, &width);
+            struct transfer share = {
+                mirror_at(&plan->mirrors, operand_of(on_device, operand).offset), block.rows,
+                block.columns, job};
+            if (width > 0)
+                share.columns = (struct range){first * width, (first + count) * width};
+            if (operand == OPERAND_C)
+                append(plan, &plan->downloads, share);
+            else
+                request(plan, share, 0);
+        }
+        plan->schedule.jobs[job].lane = job % LANES;
+        append_step(
+            plan, (struct step){part_of_batch(*on_device, first, count), plan->uploads.count, job});
+    }
+}
+
 static size_t transfer_size(const struct plan *plan, int64_t tile) {
     size_t bytes = plan->mirrors.bytes / WANTED_TRANSFERS, least = SMALLEST_TRANSFER;
     if (tile > 0) { /* so that small tests cut their tiles into several transfers too */
@@ -153,10 +185,27 @@ bool plan_make(struct plan *plan, const blasmux_call *call, int64_t tile) {
     plan->uploads.count = plan->downloads.count = plan->requests.count = plan->step_count = 0;
     plan->ran_out_of_memory = false;
     mirror_operands(&plan->mirrors, call);
+    if (is_batch(call)) {
+        add_batch(plan);
+        return !plan->ran_out_of_memory;
+    }
     plan->transfer_bytes = transfer_size(plan, tile);
     schedule_jobs(&plan->schedule, call, tile);
     for (int job = 0; job < plan->schedule.count; job++)
         add_job(plan, job);
+    return !plan->ran_out_of_memory;
+}
+
+bool plan_copy(struct plan *plan, const struct mirror *mirror, bool is_upload) {
+    const struct block *host = &mirror->host;
+    plan->call = (blasmux_call){.routine = BLASMUX_COPY, .precision = host->precision};
+    plan->mirrors = (struct mirrors){{*mirror},
+                                     1,
+                                     .bytes = (size_t)element_count(&host->shape) *
+                                              blasmux_element_size(host->precision)};
+    plan->transfer_bytes = transfer_size(plan, 0);
+    cut(plan, is_upload ? &plan->uploads : &plan->downloads,
+        (struct transfer){plan->mirrors.items, host->rows, host->columns, NO_JOB});
     return !plan->ran_out_of_memory;
 }
 
@@ -170,6 +219,15 @@ void plan_free(struct plan *plan) {
 void plan_remainder(const struct plan *plan, size_t written, call_visitor *visit, void *context) {
     if (written == 0) {
         visit(&plan->call, context);
+        return;
+    }
+    if (is_batch(&plan->call)) {
+        int64_t done = (int64_t)written * plan->products_per_job,
+                left = plan->call.batch.count - done;
+        if (left > 0) {
+            blasmux_call rest = part_of_batch(plan->call, done, left);
+            visit(&rest, context);
+        }
         return;
     }
     int begun = plan->downloads.items[written - 1].job;

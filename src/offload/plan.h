@@ -7,11 +7,13 @@
 #include "offload/mirror.h"
 #include "offload/schedule.h"
 
+enum { NO_JOB = -1 };
+
 /* A rectangle of a mirror that crosses the link as one copy. */
 struct transfer {
     const struct mirror *mirror;
     struct range rows, columns;
-    int job; /* that it belongs to */
+    int job; /* that it belongs to, or NO_JOB */
 };
 
 /* One call on the device, on operands inside the workspace. */
@@ -30,7 +32,8 @@ struct plan {
     blasmux_call call;
     struct mirrors mirrors;
     struct schedule schedule;
-    size_t transfer_bytes; /* no transfer's image is larger */
+    int64_t products_per_job; /* in a batch */
+    size_t transfer_bytes;    /* no transfer's image is larger */
     struct transfers uploads, downloads;
     struct transfers requests; /* the rectangles that the uploads cover */
     struct step *steps;
@@ -45,6 +48,8 @@ enum { LARGEST_TRANSFER = 2 << 20, SMALLEST_TRANSFER = 256 << 10 };
 /* Fills a plan, which starts as zeros and may be reused. `tile` is BLASMUX_TILE. Returns false if
  * the host is out of memory. */
 bool plan_make(struct plan *plan, const blasmux_call *call, int64_t tile);
+/* The same for a bare copy of one mirror. */
+bool plan_copy(struct plan *plan, const struct mirror *mirror, bool is_upload);
 void plan_free(struct plan *plan);
 
 /* The distance between the columns of a transfer's image in a staging slot, in elements. */

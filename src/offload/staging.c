@@ -2,7 +2,12 @@
  * first one soon. */
 #include "offload/staging.h"
 
+#include "cpu/library.h"
 #include "platform/copy.h"
+#include "platform/system.h"
+#include "registry/settings.h"
+
+#include <stdlib.h>
 
 /* About 15 us of one thread's time. */
 enum { PIECE_BYTES = 128 << 10 };
@@ -15,6 +20,20 @@ enum { STREAMED_OUTPUT_BYTES = 4 << 20 };
  * is the limit, and a ring that stays in the shared cache halves its traffic (dgemm 4096 on 16
  * cores of a Xeon: 6.2 ms against 7.5). */
 enum { CACHED_INPUT_THREADS = 10, CACHED_INPUT_BYTES = 48 << 20 };
+
+/* Memory is saturated well before this many. */
+enum { MOST_THREADS = 16 };
+
+int crew_allowance(void) {
+    int allowed = MIN(allowed_processors(), MOST_THREADS);
+    int64_t computing = library_threads(), cap = settings.threads;
+    const char *variable = computing ? NULL : getenv("OMP_NUM_THREADS");
+    if (variable)
+        computing = strtol(variable, NULL, 10);
+    if (computing > 0)
+        allowed = (int)MIN(allowed, computing);
+    return (int)(cap > 0 ? MIN(allowed, cap) : allowed);
+}
 
 static void copy_piece(const struct staging *staging, enum direction direction,
                        const struct slot *slot, int piece) {
@@ -57,11 +76,12 @@ static void do_piece(void *context) {
 void staging_begin(struct staging *staging, const struct plan *plan, char *pinned, int threads) {
     for (size_t i = 0; i < (size_t)DIRECTIONS * SLOTS; i++)
         staging->rings[i / SLOTS].slots[i % SLOTS].image = pinned + i * plan->transfer_bytes;
-    const blasmux_call *call = &plan->call;
-    size_t output_bytes =
-        (size_t)(output_rows(call) * call->n) * blasmux_element_size(call->precision);
-    staging->beta = call->beta;
-    staging->streams_output = output_bytes >= STREAMED_OUTPUT_BYTES;
+    const struct block *output =
+        &(plan->downloads.count ? plan->downloads.items->mirror : plan->mirrors.items)->host;
+    staging->beta = plan->call.beta;
+    staging->streams_output =
+        element_count(&output->shape) * (double)blasmux_element_size(output->precision) >=
+        STREAMED_OUTPUT_BYTES;
     staging->streams_input = threads < CACHED_INPUT_THREADS ||
                              plan->mirrors.bytes < CACHED_INPUT_BYTES ||
                              shared_cache_bytes() < STAGING_BYTES / DIRECTIONS;

@@ -2,8 +2,8 @@
 #ifndef OFFLOAD_STAGING_H
 #define OFFLOAD_STAGING_H
 
-#include "offload/crew.h"
 #include "offload/plan.h"
+#include "platform/crew.h"
 
 enum direction { UP, DOWN, DIRECTIONS };
 
@@ -32,6 +32,10 @@ struct staging {
     blasmux_scalar beta;
     bool streams_input, streams_output;
 };
+
+/* How many threads may copy, the caller included: the least of the CPU affinity, the CPU library's
+ * thread count and BLASMUX_THREADS. */
+int crew_allowance(void);
 
 /* Readies the rings, which lie in STAGING_BYTES of `pinned` memory, for one plan. */
 void staging_begin(struct staging *staging, const struct plan *plan, char *pinned, int threads);

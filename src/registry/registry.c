@@ -139,6 +139,19 @@ const struct backend *registry_cpu(void) {
     return cpu;
 }
 
+int registry_rank_devices(const struct backend *ranked[BLASMUX_MAX_BACKENDS]) {
+    int found = 0;
+    for (const struct backend *next = backends, *end = backends + count; next < end; next++) {
+        if (!next->table->device)
+            continue;
+        int place = found++;
+        for (; place > 0 && ranked[place - 1]->table->rank > next->table->rank; place--)
+            ranked[place] = ranked[place - 1];
+        ranked[place] = next;
+    }
+    return found;
+}
+
 const struct backend *registry_find(int number) {
     if (number >= 0 && number < blasmux_backend_count())
         return &backends[number];

@@ -27,4 +27,7 @@ const struct backend *registry_cpu(void);
 /* For the public calls: NULL, with a message, if the number is out of range. */
 const struct backend *registry_find(int number);
 
+/* The device back ends, lowest rank first. Returns how many there are. */
+int registry_rank_devices(const struct backend *ranked[BLASMUX_MAX_BACKENDS]);
+
 #endif

@@ -236,18 +236,32 @@ blasmux_status blasmux_set_backend(const char *name) {
     return blasmux_set("BLASMUX_BACKEND", name);
 }
 
-blasmux_status blasmux_set_thread_backend(const char *name) {
-    static const struct setting THREAD = {"the back end", parse_backend, &settings.backend, 0, 0};
+static blasmux_status parse_choice(const char *name, int64_t *choice) {
+    static const struct setting CHOICE = {"the back end", parse_backend, &settings.backend, 0, 0};
     registry_start();
-    int64_t value = 0;
-    blasmux_status status = parse(&THREAD, name, &value);
+    return parse(&CHOICE, name, choice);
+}
+
+blasmux_status blasmux_set_thread_backend(const char *name) {
+    int64_t choice = 0;
+    blasmux_status status = parse_choice(name, &choice);
     if (status == BLASMUX_OK)
-        thread_backend = (int)value;
+        thread_backend = (int)choice;
     return status;
 }
 
-const char *settings_absent_backend(void) {
-    return absent_backend;
+blasmux_status settings_find_backend(const char *name, int *number) {
+    int64_t choice = 0;
+    blasmux_status status = parse_choice(name, &choice);
+    *number = choice >= FIRST_NAMED ? (int)choice - FIRST_NAMED : -1;
+    return status;
+}
+
+blasmux_status require_named_backend(void) {
+    const char *absent = absent_backend;
+    if (absent && settings.strict && thread_backend == UNSET)
+        return fail(BLASMUX_UNAVAILABLE, "BLASMUX_STRICT: %s", absent);
+    return BLASMUX_OK;
 }
 
 const char *settings_cpu_library(void) {

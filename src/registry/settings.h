@@ -43,8 +43,11 @@ static inline int named_backend(void) {
 /* Reads the environment, once the plug-ins have registered. A bad value gets one message. */
 void settings_read_environment(void);
 
-/* The message for a BLASMUX_BACKEND in the environment that names nothing here, or NULL. */
-const char *settings_absent_backend(void);
+/* The number of the back end that a user has typed, or -1 for "auto". */
+blasmux_status settings_find_backend(const char *name, int *number);
+
+/* Fails if BLASMUX_STRICT is set and the environment names a back end that is not here. */
+blasmux_status require_named_backend(void);
 
 /* BLASMUX_CPU_LIBRARY, or NULL. The second also refuses all later changes. */
 const char *settings_cpu_library(void);

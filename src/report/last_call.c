@@ -22,7 +22,12 @@ static const struct {
     [BLASMUX_REASON_FAILED] = {"failed", "the device failed and was retired"},
     [BLASMUX_REASON_FORKED] = {"forked", "a forked child cannot use a device"},
     [BLASMUX_REASON_EXITING] = {"exiting", "devices are closed once the process is exiting"},
+    [BLASMUX_REASON_RESIDENT] = {"resident", "the buffers are on this device"},
 };
+
+const char *reason_text(blasmux_reason reason) {
+    return REASONS[reason].text;
+}
 
 blasmux_call_report report_of(struct last_call call) {
     const struct backend *backend =

@@ -25,6 +25,7 @@ ALWAYS_INLINE void remember_call(const blasmux_call *call, int backend, blasmux_
     last_call = placed(call, backend, reason);
 }
 
+const char *reason_text(blasmux_reason reason);
 blasmux_call_report report_of(struct last_call call);
 
 #endif

@@ -24,6 +24,9 @@
 #define FULL_R2 "uplo n alpha x incx y incy a lda"
 #define PACKED_R2 "uplo n alpha x incx y incy ap=a"
 
+#define GEMM_OPERANDS                                                                              \
+    .a = {IN, "matrix(transa, m, k)"}, .b = {IN, "matrix(transb, k, n)"},                          \
+    .c = {SCALED, "matrix('N', m, n)"}
 #define SIDE_A .a = {IN, "triangle(uplo, side == 'L' ? m : n, diag)"}
 #define SYMM "side uplo m n alpha a lda b ldb beta c ldc"
 #define SYMM_OPERANDS SIDE_A, .b = {IN, "matrix('N', m, n)"}, .c = {SCALED, "matrix('N', m, n)"}
@@ -103,8 +106,7 @@ const struct routine_entry ROUTINE_TABLE[] = {
      .a = {INOUT, "matrix('N', m, n)"}, .b = {OUT, "matrix(transa, m, n)"}},
 
     {"gemm", 3, "sdcz", "transa transb m n k alpha a lda b ldb beta c ldc", SWAP_INPUTS,
-     .a = {IN, "matrix(transa, m, k)"}, .b = {IN, "matrix(transb, k, n)"},
-     .c = {SCALED, "matrix('N', m, n)"}, .alias = "gemm3m", .alias_precisions = "cz"},
+     GEMM_OPERANDS, .alias = "gemm3m", .alias_precisions = "cz"},
     {"gemmtr", 3, "sdcz", "uplo transa transb n k alpha a lda b ldb beta c ldc",
      SWAP_INPUTS | IN_CORE, SYRK_OPERANDS, .b = {IN, "matrix(transb, k, n)"},
      .alias = "gemmt", .alias_precisions = "sdcz"},
@@ -116,6 +118,9 @@ const struct routine_entry ROUTINE_TABLE[] = {
     {"her2k", 3, "cz", SYR2K, UPDATE | HERMITIAN | REAL_BETA, SYR2K_OPERANDS},
     {"trmm", 3, "sdcz", TRMM, TRMM_OPERANDS},
     {"trsm", 3, "sdcz", TRMM, TRMM_OPERANDS},
+    {"gemm_batch_strided", 3, "sdcz",
+     "transa transb m n k alpha a lda stridea=batch.a b ldb strideb=batch.b beta c ldc "
+     "stridec=batch.c batch_size=batch.count", SWAP_INPUTS | IN_CORE, GEMM_OPERANDS},
 };
 /* clang-format on */
 

@@ -11,45 +11,14 @@
 #include "select/small.h"
 #include "select/station.h"
 
-static struct device *started_device(const struct backend *backend, struct wish wish) {
-    const struct profile *profile = station_profile(backend);
-    int index = profile ? profile_choose(profile, wish) : -1;
-    return index >= 0 ? device_if_open(backend, index) : NULL;
-}
-
-static struct device *start_named(const struct backend *backend, struct wish wish) {
-    station_claim(backend, true);
-    const struct profile *profile = station_learn(backend, wish, CHECKED);
-    int index = profile ? profile_choose(profile, wish) : -1;
-    if (index >= 0)
-        station_start(backend, index);
-    station_release(backend);
-    return started_device(backend, wish);
-}
-
 static struct choice choose_named(const struct backend *backend, const blasmux_call *call) {
-    static atomic_bool has_warned[BLASMUX_MAX_BACKENDS];
     struct choice choice = {.reason = BLASMUX_REASON_NAMED};
-    if (backend->table->cpu || !lifetime_allows_devices(&choice.reason))
-        return choice;
-    struct wish wish = current_wish(true);
-    struct device *device = started_device(backend, wish);
-    if (!device && !(device = start_named(backend, wish))) {
-        if (!lifetime_allows_devices(&choice.reason))
-            return choice;
-        station_refusal(backend, wish);
-        if (!settings.strict && !atomic_exchange(&has_warned[backend->number], true))
-            say("%s is unusable, so the CPU is used: %s", backend->table->name,
-                blasmux_error_message());
-        choice.reason = BLASMUX_REASON_NO_DEVICE;
-    } else if (device->failure) {
-        fail(BLASMUX_DEVICE_FAILED, "%s", device->failure);
-        choice.reason = BLASMUX_REASON_FAILED;
-    } else if (!offload_supports(device, call)) {
-        choice.reason = BLASMUX_REASON_DECLINED;
-    } else {
-        choice.device = device;
-    }
+    if (backend->table->device)
+        choice.device = station_device(backend, current_wish(true), &choice.reason);
+    if (choice.reason == BLASMUX_REASON_NO_DEVICE && !settings.strict)
+        warn_of_fallback(backend);
+    if (choice.device && !offload_supports(choice.device, call))
+        choice = (struct choice){.reason = BLASMUX_REASON_DECLINED};
     return choice;
 }
 
@@ -58,11 +27,9 @@ static blasmux_status refuse(const struct backend *backend, const blasmux_call *
                              blasmux_reason reason) {
     if (reason == BLASMUX_REASON_NAMED || reason == BLASMUX_REASON_DECLINED)
         return BLASMUX_OK;
-    bool has_cause = reason == BLASMUX_REASON_NO_DEVICE || reason == BLASMUX_REASON_FAILED;
     return fail(reason == BLASMUX_REASON_FAILED ? BLASMUX_DEVICE_FAILED : BLASMUX_UNAVAILABLE,
                 "BLASMUX_STRICT: %s cannot run on %s: %s", name_of(call), backend->table->name,
-                has_cause ? blasmux_error_message()
-                          : report_of(placed(call, DEFAULT_CPU, reason)).reason_text);
+                reason == BLASMUX_REASON_EXITING ? reason_text(reason) : blasmux_error_message());
 }
 
 static blasmux_status run_on_device(const blasmux_call *call, struct choice choice,
@@ -81,9 +48,9 @@ static blasmux_status run_on_device(const blasmux_call *call, struct choice choi
 
 blasmux_status route(const blasmux_call *call) {
     bool is_strict = settings.strict;
-    const char *absent = settings_absent_backend();
-    if (is_strict && absent && thread_backend == UNSET)
-        return fail(BLASMUX_UNAVAILABLE, "BLASMUX_STRICT: %s", absent);
+    blasmux_status status = require_named_backend();
+    if (status != BLASMUX_OK)
+        return status;
 
     int named = named_backend();
     struct choice choice = {.reason = default_reason(call)};
@@ -92,7 +59,6 @@ blasmux_status route(const blasmux_call *call) {
     else if (level_of(call) == 3 && !is_small(call))
         choice = choose_automatically(call);
 
-    blasmux_status status = BLASMUX_OK;
     if (choice.device && lifetime_begin_use(&choice.reason)) {
         status = run_on_device(call, choice, is_strict);
         choice.device->backlog -= choice.booked;

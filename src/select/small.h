@@ -11,7 +11,8 @@
 ALWAYS_INLINE bool is_small(const blasmux_call *call) {
     /* Spares the tiniest calls even the multiplication. */
     enum { TINY = 32 };
-    return (call->m | call->n | call->k) < TINY || flops_of(call) < SMALL_FLOPS;
+    return (!is_batch(call) && (call->m | call->n | call->k) < TINY) ||
+           flops_of(call) < SMALL_FLOPS;
 }
 
 /* Why a call that passes the size test, or needs none, stays on the CPU. */

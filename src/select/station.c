@@ -6,6 +6,7 @@
 #include "profile/store.h"
 #include "profile/survey.h"
 #include "registry/lifetime.h"
+#include "report/last_call.h"
 #include "report/log.h"
 #include "report/message.h"
 
@@ -16,7 +17,7 @@
 
 static struct station {
     _Atomic(const struct profile *) profile;
-    atomic_bool has_looked, has_refused;
+    atomic_bool has_looked, has_refused, has_warned;
     pthread_mutex_t claim; /* zeros are a valid mutex on Linux */
     int cancel_state;
 } stations[BLASMUX_MAX_BACKENDS];
@@ -115,4 +116,45 @@ blasmux_status station_refusal(const struct backend *backend, struct wish wish) 
     if (!atomic_exchange(&stations[backend->number].has_refused, true))
         log_problem(backend->number, strdup(blasmux_error_message()));
     return BLASMUX_UNAVAILABLE;
+}
+
+static struct device *started_device(const struct backend *backend, struct wish wish) {
+    const struct profile *profile = station_profile(backend);
+    int index = profile ? profile_choose(profile, wish) : -1;
+    return index >= 0 ? device_if_open(backend, index) : NULL;
+}
+
+static struct device *check_and_start(const struct backend *backend, struct wish wish) {
+    station_claim(backend, true);
+    const struct profile *profile = station_learn(backend, wish, CHECKED);
+    int index = profile ? profile_choose(profile, wish) : -1;
+    if (index >= 0)
+        station_start(backend, index);
+    station_release(backend);
+    return started_device(backend, wish);
+}
+
+struct device *station_device(const struct backend *backend, struct wish wish,
+                              blasmux_reason *reason) {
+    struct device *device = NULL;
+    if (lifetime_allows_devices(reason) && !(device = started_device(backend, wish)))
+        device = check_and_start(backend, wish);
+    if (!lifetime_allows_devices(reason)) {
+        fail(BLASMUX_UNAVAILABLE, "%s", reason_text(*reason));
+    } else if (!device) {
+        *reason = BLASMUX_REASON_NO_DEVICE;
+        station_refusal(backend, wish);
+    } else if (device->failure) {
+        *reason = BLASMUX_REASON_FAILED;
+        fail(BLASMUX_DEVICE_FAILED, "%s", device->failure);
+    } else {
+        return device;
+    }
+    return NULL;
+}
+
+void warn_of_fallback(const struct backend *backend) {
+    if (!atomic_exchange(&stations[backend->number].has_warned, true))
+        say("%s is unusable, so the CPU is used: %s", backend->table->name,
+            blasmux_error_message());
 }

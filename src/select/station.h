@@ -27,4 +27,12 @@ void station_start(const struct backend *backend, int index);
 /* Why the back end has no device for a wish, as this thread's message and for the summary. */
 blasmux_status station_refusal(const struct backend *backend, struct wish wish);
 
+/* The running device that meets a wish, checked and started now if need be. If there is none: NULL,
+ * with the reason, and the cause as this thread's message. */
+struct device *station_device(const struct backend *backend, struct wish wish,
+                              blasmux_reason *reason);
+
+/* Says, once for each back end, that it was named but that this thread's message rules it out. */
+void warn_of_fallback(const struct backend *backend);
+
 #endif

@@ -49,7 +49,6 @@ blasmux_status load_arithmetic(const char *file) {
 
 bool supports(void *handle, const blasmux_call *call) {
     const struct device *device = handle;
-    require(call->routine != BLASMUX_GEMMTR, "a device is never asked for gemmtr");
     return functions[call->routine][call->precision] &&
            (device->info.has_double || !blasmux_is_double(call->precision));
 }

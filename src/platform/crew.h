@@ -1,7 +1,8 @@
-/* Threads that help the caller copy. They start when first needed, and sleep when there is no work.
+/* Threads that help the caller with pieces of work. They start when first needed, and sleep when
+ * there is no work.
  */
-#ifndef OFFLOAD_CREW_H
-#define OFFLOAD_CREW_H
+#ifndef PLATFORM_CREW_H
+#define PLATFORM_CREW_H
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -18,10 +19,6 @@ struct crew {
     pthread_cond_t alarm;
     int asleep, alarms;
 };
-
-/* How many threads may copy, the caller included: the least of the CPU affinity, the CPU library's
- * thread count and BLASMUX_THREADS. */
-int crew_allowance(void);
 
 /* Only while every piece offered earlier is done. */
 void crew_assign(struct crew *crew, int helpers, void (*do_piece)(void *context), void *context);

@@ -1,31 +1,14 @@
-/* The copy threads. */
-#include "offload/crew.h"
+/* The helper threads. */
+#include "platform/crew.h"
 
-#include "cpu/library.h"
 #include "platform/copy.h"
 #include "platform/system.h"
-#include "registry/settings.h"
 
-#include <stdlib.h>
-#include <sys/param.h>
-
-/* Memory is saturated well before this many. */
-enum { MOST_THREADS = 16 };
+#include <stddef.h>
 
 /* How long a helper waits for more before it sleeps: a few times what waking it costs, and longer
  * than the gaps inside a call that is bound by the link. */
 #define PATIENCE_SECONDS 300e-6
-
-int crew_allowance(void) {
-    int allowed = MIN(allowed_processors(), MOST_THREADS);
-    int64_t computing = library_threads(), cap = settings.threads;
-    const char *variable = computing ? NULL : getenv("OMP_NUM_THREADS");
-    if (variable)
-        computing = strtol(variable, NULL, 10);
-    if (computing > 0)
-        allowed = (int)MIN(allowed, computing);
-    return (int)(cap > 0 ? MIN(allowed, cap) : allowed);
-}
 
 bool crew_help(struct crew *crew) {
     uint64_t taken = crew->taken;

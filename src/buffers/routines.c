@@ -1,0 +1,71 @@
+/* Checks a call on buffers, and queues it on their device or has the CPU stand in. */
+#include "buffers/routines.h"
+
+#include "buffers/objects.h"
+#include "buffers/stand_in.h"
+#include "call/check.h"
+#include "call/normalise.h"
+#include "platform/system.h"
+#include "registry/settings.h"
+#include "report/last_call.h"
+#include "report/log.h"
+#include "report/message.h"
+
+#include <inttypes.h>
+
+/* Checks each operand against its buffer, and puts the buffer's memory in its place. */
+static blasmux_status resolve_operands(blasmux_call *call, const struct device *device) {
+    const char *const *names = TRAITS[call->routine].operand_names;
+    for (enum operand index = 0; index < OPERAND_COUNT; index++) {
+        struct shape shape = shape_of(call, index);
+        if (shape.access == UNUSED)
+            continue;
+        const char *name = names[index] ? names[index] : names[OPERAND_A];
+        blasmux_operand *operand = operand_in(call, index);
+        const blasmux_buffer *buffer = operand->base;
+        blasmux_status status = check_object(name_of(call), name, buffer, device);
+        if (status != BLASMUX_OK)
+            return status;
+        size_t size = blasmux_element_size(stored_precision(&shape, call->precision));
+        int64_t room = (int64_t)(buffer->bytes / size), extent = extent_of(call, index);
+        if (operand->offset < 0 || operand->offset > room - extent)
+            return fail(BLASMUX_INVALID_ARGUMENT,
+                        "%s: %s needs %s%" PRId64 " elements from %s_offset = %" PRId64
+                        ", but its buffer holds %" PRId64,
+                        name_of(call), name, extent == INT64_MAX ? "more than " : "", extent, name,
+                        operand->offset, room);
+        operand->base = buffer->memory;
+    }
+    return BLASMUX_OK;
+}
+
+static blasmux_status compute(blasmux_queue *queue, blasmux_call call) {
+    struct device *device = queue->owner.device;
+    bool is_conjugated = normalise(&call);
+    blasmux_reason reason = BLASMUX_REASON_RESIDENT;
+    if (is_trivial(&call))
+        reason = BLASMUX_REASON_TRIVIAL;
+    else if (!is_cpu(device) &&
+             (is_conjugated || has_zero_increment(&call) || !device_supports(device, &call)))
+        reason = BLASMUX_REASON_DECLINED;
+
+    bool is_on_device = !is_cpu(device) && reason == BLASMUX_REASON_RESIDENT;
+    blasmux_status status = is_on_device ? device_compute(device, queue->handle, &call)
+                                         : stand_in(queue, &call, is_conjugated);
+    if (status == BLASMUX_OK)
+        remember_call(&call, is_on_device ? device->backend->number : DEFAULT_CPU, reason);
+    return status;
+}
+
+blasmux_status run_on_buffers(blasmux_queue *queue, blasmux_call *call) {
+    double start = settings.log ? seconds_now() : 0;
+    blasmux_status status = begin_queue(name_of(call), queue);
+    if (status != BLASMUX_OK)
+        return status;
+    if ((status = require_valid(call)) == BLASMUX_OK &&
+        (status = resolve_operands(call, queue->owner.device)) == BLASMUX_OK)
+        status = compute(queue, *call);
+    if (status == BLASMUX_OK && start > 0)
+        log_call(call, seconds_now() - start);
+    return end_queue(queue, status);
+}

@@ -1,0 +1,49 @@
+/* Argument checks for the interfaces that can say more than a number. */
+#include "call/check.h"
+
+#include "call/normalise.h"
+#include "report/message.h"
+
+static const char *rule_for(const char *argument) {
+    if (strncmp(argument, "ld", strlen("ld")) == 0)
+        return "is below 1, or shorter than the matrix's stored rows or columns";
+    if (strncmp(argument, "inc", strlen("inc")) == 0)
+        return "is 0";
+    if (strcmp(argument, "stridec") == 0)
+        return "is negative, or makes the outputs overlap";
+    bool is_size = strlen(argument) <= 2 || strstr(argument, "stride") || strstr(argument, "size");
+    return is_size ? "is negative" : "is not one of the values that this routine takes";
+}
+
+blasmux_status require_valid(const blasmux_call *call) {
+    struct bad_argument bad = check_call(call);
+    if (!bad.position)
+        return BLASMUX_OK;
+    return fail(BLASMUX_INVALID_ARGUMENT, "%s: %s %s", name_of(call), bad.name, rule_for(bad.name));
+}
+
+static __int128 capped(__int128 value) {
+    return MIN(value, INT64_MAX);
+}
+
+int64_t extent_of(const blasmux_call *call, enum operand operand) {
+    struct shape shape = shape_of(call, operand);
+    if (shape.access == UNUSED || (is_empty(call) && operand != OPERAND_RESULT))
+        return 0;
+    __int128 run = shape.rows, runs = shape.columns, stride = operand_of(call, operand).stride;
+    if (shape.form == VECTOR) {
+        runs = run;
+        run = 1;
+        stride = stride < 0 ? -stride : stride;
+    } else if (call->layout == 'R' && shape.form == GENERAL) {
+        SWAP(run, runs);
+    } else if (call->layout == 'R' && shape.form == BAND) {
+        runs = shape.band_rows;
+    }
+    if (run == 0 || runs == 0)
+        return 0;
+    __int128 extent = capped((runs - 1) * stride + run);
+    if (is_batch(call))
+        extent += (__int128)(call->batch.count - 1) * batch_step(call, operand);
+    return (int64_t)capped(extent);
+}

@@ -1,0 +1,149 @@
+/* Halves a call until the CPU library can take its parts. A stride stops mattering once its operand
+ * is down to one column or one element. */
+#include "cpu/wide.h"
+
+#include "call/split.h"
+#include "cpu/cpu.h"
+#include "report/message.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+/* Returns the first operand that is too large, after shortening the strides that are never used. */
+static enum operand too_large(blasmux_call *call, int64_t largest) {
+    enum operand found = OPERAND_COUNT;
+    for (enum operand index = OPERAND_RESULT; index-- > 0;) {
+        struct shape shape = shape_of(call, index);
+        blasmux_operand *operand = operand_in(call, index);
+        if (shape.access == UNUSED || shape.form == CONTIGUOUS)
+            continue;
+        if (shape.form == VECTOR ? shape.rows == 1 : shape.columns == 1)
+            operand->stride = shape.rows;
+        /* Libraries multiply a vector's length by its increment in their own integers. */
+        int64_t step = MAX(llabs(operand->stride), 1);
+        if (shape.form == VECTOR ? shape.rows > largest / step : MAX(step, shape.columns) > largest)
+            found = index;
+    }
+    return found;
+}
+
+/* The part of a vector of `length` elements that holds `range`. */
+static void narrow_vector(blasmux_operand *vector, int64_t length, struct range range) {
+    vector->offset +=
+        vector->stride < 0 ? (range.end - length) * vector->stride : range.begin * vector->stride;
+}
+
+static void combine_results(const blasmux_call *call, const blasmux_scalar halves[2],
+                            int64_t middle) {
+    struct shape shape = shape_of(call, OPERAND_RESULT);
+    if (shape.access == UNUSED)
+        return;
+    if (shape.element == OF_INDEX) {
+        int64_t indices[2];
+        double sizes[2];
+        for (int half = 0; half < 2; half++) {
+            memcpy(&indices[half], &halves[half], sizeof *indices);
+            indices[half] += half * middle;
+            blasmux_operand at = call->x;
+            at.offset += (indices[half] - 1) * at.stride;
+            blasmux_scalar value = load_scalar(call->precision, address_of(at, call->precision));
+            sizes[half] = fabs(value.re) + fabs(value.im);
+        }
+        *(int64_t *)call->result.base = indices[sizes[1] > sizes[0]];
+        return;
+    }
+    blasmux_precision precision = stored_precision(&shape, call->precision);
+    blasmux_scalar sum = load_scalar(precision, &halves[0]),
+                   other = load_scalar(precision, &halves[1]);
+    sum.re = call->routine == BLASMUX_NRM2 ? hypot(sum.re, other.re) : sum.re + other.re;
+    sum.im += other.im;
+    store_scalar(precision, call->result.base, sum);
+}
+
+static blasmux_status halve_level_1(const blasmux_call *call, int64_t largest) {
+    const struct range halves[] = {{0, call->n / 2}, {call->n / 2, call->n}};
+    blasmux_scalar results[2] = {{0}};
+    for (int half = 0; half < 2; half++) {
+        blasmux_call part = *call;
+        part.n = length_of(halves[half]);
+        narrow_vector(&part.x, call->n, halves[half]);
+        narrow_vector(&part.y, call->n, halves[half]);
+        part.result.base = &results[half];
+        cpu_run_within(&part, largest);
+    }
+    combine_results(call, results, halves[1].begin);
+    return BLASMUX_OK;
+}
+
+/* gemv, ger and omatcopy, cut between the rows or the columns of A. */
+static blasmux_status halve_level_2(const blasmux_call *call, enum operand culprit,
+                                    int64_t largest) {
+    bool is_gemv = call->routine == BLASMUX_GEMV;
+    enum operand along_rows = is_gemv && call->transa == 'N' ? OPERAND_Y : OPERAND_X;
+    bool cuts_rows = culprit == OPERAND_A ? call->n == 1
+                     : culprit == OPERAND_B
+                         ? is_transposed(call->transa) ? call->m > 1 : call->n == 1
+                         : culprit == along_rows;
+    enum operand vector = cuts_rows ? along_rows : OPERAND_X + OPERAND_Y - along_rows;
+    int64_t length = cuts_rows ? call->m : call->n;
+    const struct range halves[] = {{0, length / 2}, {length / 2, length}};
+    for (int half = 0; half < 2; half++) {
+        blasmux_call part = *call;
+        int64_t row = cuts_rows ? halves[half].begin : 0, column = halves[half].begin - row;
+        *(cuts_rows ? &part.m : &part.n) = length_of(halves[half]);
+        part.a = corner_at(part.a, row, column);
+        part.b = corner_at(part.b, pick(part.transa, row, column), pick(part.transa, column, row));
+        narrow_vector(operand_in(&part, vector), length, halves[half]);
+        if (half == 1 && vector == OPERAND_X)
+            part.beta = ONE;
+        cpu_run_within(&part, largest);
+    }
+    return BLASMUX_OK;
+}
+
+static void visit_part(const blasmux_call *call, void *largest) {
+    cpu_run_within(call, *(const int64_t *)largest);
+}
+
+/* The axis along which an operand's columns, or else its rows, are counted. */
+static enum axis axis_of(const blasmux_call *call, enum operand operand) {
+    bool by_columns = shape_of(call, operand).columns > 1;
+    if (!TRAITS[call->routine].has_k)
+        return operand == OPERAND_A ? triangle_axis(call) : by_columns ? COLUMNS : ROWS;
+    enum axis rows = TRAITS[call->routine].has_m ? ROWS : COLUMNS;
+    if (operand == OPERAND_C)
+        return by_columns ? COLUMNS : rows;
+    if (operand == OPERAND_A || has_trait(call, RANK_UPDATE))
+        return by_columns != is_transposed(call->transa) ? DEPTH : rows;
+    return by_columns != is_transposed(call->transb) ? COLUMNS : DEPTH;
+}
+
+blasmux_status cpu_run_within(const blasmux_call *whole, int64_t largest) {
+    blasmux_call call = *whole;
+    bool loops_in_core = level_of(&call) == 1 && has_trait(&call, IN_CORE);
+    enum operand culprit = loops_in_core ? OPERAND_COUNT : too_large(&call, largest);
+    if (culprit == OPERAND_COUNT) {
+        cpu_run(&call);
+    } else if (is_batch(&call)) {
+        for (int64_t i = 0; i < whole->batch.count; i++) {
+            call = part_of_batch(*whole, i, 1);
+            cpu_run_within(&call, largest);
+        }
+    } else if (level_of(&call) == 3) {
+        split_in_two(&call, axis_of(&call, culprit), visit_part, &largest);
+    } else if (level_of(&call) == 1) {
+        return halve_level_1(&call, largest);
+    } else if (shape_of(&call, OPERAND_A).form == GENERAL && call.routine != BLASMUX_IMATCOPY) {
+        return halve_level_2(&call, culprit, largest);
+    } else {
+        const char *name = TRAITS[call.routine].operand_names[culprit];
+        return fail(BLASMUX_INVALID_ARGUMENT,
+                    "%s: on the CPU, the sizes and the stride of %s must stay below 2^31",
+                    name_of(&call), name ? name : "a");
+    }
+    return BLASMUX_OK;
+}
+
+blasmux_status cpu_run_wide(const blasmux_call *call) {
+    return cpu_run_within(call, INT_MAX);
+}

@@ -1,0 +1,14 @@
+/* Calls whose sizes or strides may not fit the CPU library's 32-bit integers. */
+#ifndef CPU_WIDE_H
+#define CPU_WIDE_H
+
+#include <blasmux/backend.h>
+
+/* Like cpu_run. Refuses a level-2 call other than gemv, ger and the matrix copies if one of its
+ * sizes or strides is too large. */
+blasmux_status cpu_run_wide(const blasmux_call *call);
+
+/* The same, for a library whose integers stop at `largest`. */
+blasmux_status cpu_run_within(const blasmux_call *call, int64_t largest);
+
+#endif
