@@ -1,8 +1,11 @@
 /* Checks a call's operands against their allocations, and computes it with a Fortran BLAS. */
 #include "parts.h"
 
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum { PRECISIONS = BLASMUX_Z + 1, MOST_ARGUMENTS = 16 };
 enum operand { A, B, C, X, Y, RESULT };
@@ -92,7 +95,7 @@ static const blasmux_operand *operand_of(const blasmux_call *call, enum operand 
 
 static char *column_of(const struct job *job, enum operand operand, int64_t column) {
     const blasmux_operand *place = operand_of(&job->call, operand);
-    return job->memories[operand]->data + (size_t)(place->offset + column * place->stride) *
+    return job->memories[operand]->data + (size_t)(place->offset + column * llabs(place->stride)) *
                                               blasmux_element_size(job->call.precision);
 }
 
@@ -125,8 +128,9 @@ struct arguments {
     float singles[MOST_ARGUMENTS][2];
 };
 
+/* A stride beyond an int is one that is never taken. */
 static void add_integer(struct arguments *arguments, int64_t value) {
-    arguments->integers[arguments->count] = (int)value;
+    arguments->integers[arguments->count] = (int)MAX(MIN(value, INT_MAX), -INT_MAX);
     arguments->list[arguments->count] = &arguments->integers[arguments->count];
     arguments->count++;
 }
@@ -195,8 +199,9 @@ static struct object *checked_memory(const blasmux_call *call, enum operand oper
     struct object *memory = object_check(place->base, MEMORY);
     struct extent extent = extent_of(call, operand);
     require(extent.rows > 0 && extent.columns > 0, "a call has no empty size");
-    require(operand == RESULT || place->stride >= extent.rows, "a stride spans its column");
-    int64_t end = place->offset + (extent.columns - 1) * place->stride + extent.rows;
+    int64_t stride = operand == X || operand == Y ? llabs(place->stride) : place->stride;
+    require(operand == RESULT || stride >= extent.rows, "a stride spans its column");
+    int64_t end = place->offset + (extent.columns - 1) * stride + extent.rows;
     require(place->offset >= 0 &&
                 (size_t)end * blasmux_element_size(call->precision) <= memory->bytes,
             "an operand stays inside its allocation");

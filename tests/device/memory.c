@@ -65,9 +65,24 @@ blasmux_status allocate_pinned(void *device, size_t bytes, void **pinned) {
     return BLASMUX_OK;
 }
 
+void release_pinned(void *device, void *start) {
+    require_entered(device);
+    struct object *pinned = object_covering(PINNED, start, 1);
+    require(pinned && pinned->data == start && pinned->device == device,
+            "only the device's own pinned memory is released");
+    object_release(pinned);
+}
+
+blasmux_status check_memory(void *device, void *native, size_t bytes) {
+    const struct object *memory = object_find(native, MEMORY, device);
+    if (!memory || memory->bytes < bytes)
+        return host->fail(BLASMUX_INVALID_ARGUMENT, "it is not that much of this device's memory");
+    return BLASMUX_OK;
+}
+
 bool is_pinned(void *device, const void *start, size_t bytes) {
     require_entered(device);
-    return object_covers(PINNED_BY_PROGRAM, start, bytes);
+    return object_covering(PINNED_BY_PROGRAM, start, bytes);
 }
 
 static char *host_run(const struct job *job, size_t run) {
@@ -107,11 +122,11 @@ static struct object *checked_memory(const blasmux_copy *copy) {
 static void count_traffic(const blasmux_copy *copy, _Atomic int64_t *all, _Atomic int64_t *direct) {
     int64_t bytes = (int64_t)(copy->width * copy->count);
     tally(all, bytes);
-    if (!object_covers(PINNED, copy->host, 1))
+    if (!object_covering(PINNED, copy->host, 1))
         tally(direct, bytes);
     else
         require(
-            object_covers(PINNED, copy->host, (copy->count - 1) * copy->host_pitch + copy->width),
+            object_covering(PINNED, copy->host, (copy->count - 1) * copy->host_pitch + copy->width),
             "a copy stays inside its pinned memory");
 }
 

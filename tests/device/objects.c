@@ -29,23 +29,38 @@ static struct object **link_to(const struct object *object) {
     return link;
 }
 
-void *object_check(void *handle, enum object_kind kind) {
+static struct object *if_alive(void *handle) {
     pthread_mutex_lock(&listing);
     struct object *object = *link_to(handle);
     pthread_mutex_unlock(&listing);
+    return object;
+}
+
+void *object_check(void *handle, enum object_kind kind) {
+    struct object *object = if_alive(handle);
     require(object && object->kind == kind, "a handle is alive and of the right kind");
     require_entered(object->device);
     return object;
 }
 
-bool object_covers(enum object_kind kind, const void *start, size_t bytes) {
-    bool covers = false;
+struct object *object_find(void *handle, enum object_kind kind, const struct device *device) {
+    require_entered(device);
+    struct object *object = if_alive(handle);
+    return object && object->kind == kind && object->device == device ? object : NULL;
+}
+
+static bool covers(const struct object *object, const void *start, size_t bytes) {
+    return (uintptr_t)start >= (uintptr_t)object->data &&
+           (uintptr_t)start + bytes <= (uintptr_t)object->data + object->bytes;
+}
+
+struct object *object_covering(enum object_kind kind, const void *start, size_t bytes) {
     pthread_mutex_lock(&listing);
-    for (const struct object *object = alive; object && !covers; object = object->next)
-        covers = object->kind == kind && (uintptr_t)start >= (uintptr_t)object->data &&
-                 (uintptr_t)start + bytes <= (uintptr_t)object->data + object->bytes;
+    struct object *object = alive;
+    while (object && !(object->kind == kind && covers(object, start, bytes)))
+        object = object->next;
     pthread_mutex_unlock(&listing);
-    return covers;
+    return object;
 }
 
 static void destroy(struct object *object) {

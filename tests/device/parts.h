@@ -17,7 +17,6 @@ extern const blasmux_host *host;
 
 struct device {
     blasmux_device_info info;
-    atomic_int users; /* threads between `enter` and `leave` */
     atomic_bool was_reset;
 };
 
@@ -76,7 +75,10 @@ struct object {
 void *object_create(const struct object *fields, size_t size);
 /* Aborts unless `handle` is alive, of this kind, and on an entered device. */
 void *object_check(void *handle, enum object_kind kind);
-bool object_covers(enum object_kind kind, const void *start, size_t bytes);
+/* NULL unless `handle` is alive, of this kind, and on this device. */
+struct object *object_find(void *handle, enum object_kind kind, const struct device *device);
+/* The object whose data holds a whole range, or NULL. */
+struct object *object_covering(enum object_kind kind, const void *start, size_t bytes);
 void object_release(struct object *object);
 void objects_reset(void);
 
@@ -92,6 +94,7 @@ struct job {
     bool loses_device;
     struct queue *awaited;
     int64_t ticket;
+    double *time; /* for a timer's mark */
     blasmux_copy copy;
     blasmux_call call;
 };
@@ -99,6 +102,13 @@ struct job {
 blasmux_status submit(void *handle, const char *name, struct job job);
 blasmux_status create_queue(void *device, void **handle);
 blasmux_status finish(void *handle);
+blasmux_status is_idle(void *handle, bool *is_empty);
+void *native_queue(void *handle);
+blasmux_status wrap_queue(void **device, int *index, void *native, void **handle);
+void destroy_queue(void *handle);
+blasmux_status start_timer(void *handle, int timer);
+blasmux_status stop_timer(void *handle, int timer, double *seconds);
+void destroy_event(void *event);
 blasmux_status create_event(void *device, void **event);
 blasmux_status record(void *queue, void *event);
 blasmux_status wait_for(void *queue, void *handle);
@@ -111,6 +121,8 @@ enum { GARBAGE = 0x47 }; /* a large finite number in every precision */
 blasmux_status allocate(void *handle, size_t bytes, void **memory);
 void release(void *device, void *memory);
 blasmux_status allocate_pinned(void *device, size_t bytes, void **pinned);
+void release_pinned(void *device, void *start);
+blasmux_status check_memory(void *device, void *native, size_t bytes);
 bool is_pinned(void *device, const void *start, size_t bytes);
 blasmux_status upload(void *queue, const blasmux_copy *copy);
 blasmux_status download(void *queue, const blasmux_copy *copy);

@@ -19,7 +19,7 @@ int64_t largest_solve;
 static int device_count;
 static pid_t owner;
 static atomic_bool is_torn_down;
-static _Thread_local const struct device *entered;
+static _Thread_local int entries[BLASMUX_MAX_DEVICES]; /* not yet left, for each device */
 
 void report_broken(const char *rule) {
     fprintf(stderr, "testdevice: broken rule: %s\n", rule);
@@ -33,7 +33,7 @@ static void require_alive(void) {
 
 void require_entered(const struct device *device) {
     require_alive();
-    require(entered == device, "operations come between enter and leave");
+    require(entries[device - devices] > 0, "operations come between enter and leave");
 }
 
 static int64_t setting(const char *name, int64_t otherwise) {
@@ -138,9 +138,7 @@ static blasmux_status enter(void *handle, bool *was_reset) {
     blasmux_status status = begin_operation("enter", NULL);
     if (status != BLASMUX_OK)
         return status;
-    require(atomic_fetch_add_explicit(&device->users, 1, RELAXED) == 0,
-            "one thread at a time enters a device");
-    entered = device;
+    entries[device - devices]++;
     if (atomic_exchange_explicit(&device->was_reset, false, RELAXED))
         *was_reset = true;
     return BLASMUX_OK;
@@ -149,9 +147,27 @@ static blasmux_status enter(void *handle, bool *was_reset) {
 static void leave(void *handle) {
     struct device *device = handle;
     require_entered(device);
-    entered = NULL;
-    atomic_fetch_sub_explicit(&device->users, 1, RELAXED);
+    entries[device - devices]--;
 }
+
+/* The test device has no language, so a kernel's C function always stands in. */
+static blasmux_status build_kernel(void *device, const blasmux_kernel_source *source, void **kernel,
+                                   blasmux_kernel_info *info) {
+    (void)source, (void)kernel, (void)info;
+    require_entered(device);
+    return begin_operation("build_kernel", NULL);
+}
+
+static const blasmux_resident_operations RESIDENT = {.release_pinned = release_pinned,
+                                                     .destroy_event = destroy_event,
+                                                     .destroy_queue = destroy_queue,
+                                                     .check_memory = check_memory,
+                                                     .is_idle = is_idle,
+                                                     .native_queue = native_queue,
+                                                     .wrap_queue = wrap_queue,
+                                                     .start_timer = start_timer,
+                                                     .stop_timer = stop_timer,
+                                                     .build_kernel = build_kernel};
 
 const blasmux_backend *blasmux_backend_entry(const blasmux_host *core) {
     static const char *const DEPENDS_ON[] = {"$TESTDEVICE_COUNT",
@@ -185,7 +201,8 @@ const blasmux_backend *blasmux_backend_entry(const blasmux_host *core) {
                                                    .download = download,
                                                    .supports = supports,
                                                    .compute = compute,
-                                                   .depends_on = DEPENDS_ON};
+                                                   .depends_on = DEPENDS_ON,
+                                                   .resident = &RESIDENT};
     static const blasmux_backend BACKEND = {BLASMUX_BACKEND_VERSION, "testdevice", 30,
                                             .device = &operations};
     host = core;

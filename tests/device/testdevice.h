@@ -1,6 +1,8 @@
 /* The test device: an asynchronous "GPU" in host memory, with a thread for each queue. It aborts
  * with a message when the core breaks a rule of <blasmux/backend.h>.
  *
+ * It serves buffers too. Their native handles are opaque, and it has no kernel language.
+ *
  * These variables shape the whole stack, in the probing child too. Sizes are plain bytes.
  *
  *   TESTDEVICE_COUNT           how many devices there are (1)
