@@ -14,6 +14,7 @@ string(REGEX REPLACE "(..)" "0x\\1," bytes "${options}${kernels}")
 file(CONFIGURE OUTPUT kernel_source.inc CONTENT "${bytes}\n")
 
 blasmux_add_plugin(clblast SOURCES
-  bindings.c buffers.c clblast.c devices.c gemm.c kernels.c level3.c opencl.c queues.c tuning.c)
+  bindings.c buffers.c clblast.c devices.c gemm.c kernels.c level3.c opencl.c programs.c
+  queues.c timers.c tuning.c user_kernels.c)
 target_include_directories(plugin_clblast SYSTEM PRIVATE
   ${BLASMUX_CLBLAST_INCLUDE_DIR} ${BLASMUX_OPENCL_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})

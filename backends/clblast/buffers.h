@@ -13,6 +13,11 @@ struct scratch {
 blasmux_status allocate(void *device, size_t bytes, void **memory);
 void release(void *device, void *memory);
 blasmux_status allocate_pinned(void *device, size_t bytes, void **memory);
+void release_pinned(void *device, void *memory);
+blasmux_status check_memory(void *device, void *native, size_t bytes);
+
+/* In bytes; 0 if OpenCL does not say. */
+size_t size_of_buffer(cl_mem buffer);
 
 /* Work that is already queued keeps the buffer that it was given. */
 blasmux_status reserve_scratch(struct device *device, struct scratch *scratch, size_t bytes);

@@ -2,6 +2,8 @@
 #include "bindings.h"
 #include "gemm.h"
 #include "level3.h"
+#include "timers.h"
+#include "user_kernels.h"
 
 enum {
     /* The solver's time grows with the square of the order; larger triangles are better as gemm. */
@@ -16,8 +18,10 @@ typedef blasmux_status runner(struct queue *queue, const blasmux_call *call);
 static runner *runner_for(const blasmux_call *call) {
     switch (call->routine) {
     case BLASMUX_GEMM: return run_gemm;
+    case BLASMUX_GEMM_BATCH_STRIDED: return run_batch;
     case BLASMUX_SYMM:
     case BLASMUX_HEMM: return multiply_symmetric;
+    case BLASMUX_GEMMTR:
     case BLASMUX_SYRK:
     case BLASMUX_HERK:
     case BLASMUX_SYR2K:
@@ -67,6 +71,21 @@ static const char *const DEPENDS_ON[] = {
     "/sys/bus/pci/drivers/nvidia/*/device", "/sys/module/nvidia/version",
     "/sys/module/amdgpu/version", "$CLBLAST_BUILD_OPTIONS", NULL};
 
+static const blasmux_resident_operations RESIDENT = {
+    .release_pinned = release_pinned,
+    .destroy_event = destroy_event,
+    .destroy_queue = destroy_queue,
+    .check_memory = check_memory,
+    .is_idle = is_idle,
+    .native_queue = native_queue,
+    .wrap_queue = wrap_queue,
+    .start_timer = start_timer,
+    .stop_timer = stop_timer,
+    .build_kernel = build_user_kernel,
+    .destroy_kernel = destroy_user_kernel,
+    .launch = launch_user_kernel,
+};
+
 const blasmux_backend *blasmux_backend_entry(const blasmux_host *core) {
     static const blasmux_device_operations OPERATIONS = {
         .load = load,
@@ -88,6 +107,7 @@ const blasmux_backend *blasmux_backend_entry(const blasmux_host *core) {
         .largest_solve = LARGEST_SOLVE,
         .doubles_memory = true,
         .depends_on = DEPENDS_ON,
+        .resident = &RESIDENT,
     };
     static const blasmux_backend BACKEND = {BLASMUX_BACKEND_VERSION, "clblast", .rank = 20,
                                             .device = &OPERATIONS};

@@ -17,6 +17,9 @@ static struct listed_device {
     cl_device_id id;
 } listed[BLASMUX_MAX_DEVICES];
 
+static struct device *open_devices;
+static pthread_mutex_t lists_mutex = PTHREAD_MUTEX_INITIALIZER;
+
 /* A number or a set of flags. Zero if the device does not say. */
 static cl_ulong wide_property(cl_device_id id, cl_device_info property) {
     cl_ulong value = 0;
@@ -91,8 +94,10 @@ blasmux_status list_devices(blasmux_library *library, blasmux_device_info *devic
         return host->fail(BLASMUX_UNAVAILABLE, "the OpenCL loader finds no platform (error %d)",
                           code);
     }
+    pthread_mutex_lock(&lists_mutex);
     for (cl_uint i = 0; i < MIN(found, MAX_PLATFORMS); i++)
         list_platform(platforms[i], devices, count);
+    pthread_mutex_unlock(&lists_mutex);
     if (*count > 0)
         return BLASMUX_OK;
     library->remedy = "check that the OpenCL driver matches the GPU, and that this user may open "
@@ -100,26 +105,62 @@ blasmux_status list_devices(blasmux_library *library, blasmux_device_info *devic
     return host->fail(BLASMUX_UNAVAILABLE, "no OpenCL platform has a device (%u tried)", found);
 }
 
+/* The device keeps its context for good, as do the programs in CLBlast's cache. */
+static cl_int add_device(cl_context context, cl_device_id id, void **device) {
+    struct device *added = malloc(sizeof *added);
+    if (!added)
+        return CL_OUT_OF_HOST_MEMORY;
+    cl_int code;
+    *added = (struct device){id,
+                             context,
+                             cl.CreateCommandQueue(context, id, 0, &code),
+                             has_double(id),
+                             largest_buffer(id),
+                             PTHREAD_MUTEX_INITIALIZER,
+                             .next = open_devices};
+    if (code != CL_SUCCESS) {
+        free(added);
+        return code;
+    }
+    cl.RetainContext(context);
+    tune_device(id);
+    *device = open_devices = added;
+    return CL_SUCCESS;
+}
+
 blasmux_status open_device(int index, void **device) {
+    pthread_mutex_lock(&lists_mutex);
     cl_device_id id = listed[index].id;
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)listed[index].platform, 0};
-    struct device *opened = malloc(sizeof *opened);
-    if (!opened)
-        return check(CL_OUT_OF_HOST_MEMORY, "open the device");
-    *opened =
-        (struct device){id, .has_double = has_double(id), .largest_buffer = largest_buffer(id)};
     cl_int code;
-    opened->context = cl.CreateContext(properties, 1, &id, NULL, NULL, &code);
-    if (code == CL_SUCCESS)
-        opened->service = cl.CreateCommandQueue(opened->context, id, 0, &code);
-    if (code != CL_SUCCESS) {
-        if (opened->context)
-            cl.ReleaseContext(opened->context);
-        free(opened);
-        return check(code, "open the device");
+    cl_context context = cl.CreateContext(properties, 1, &id, NULL, NULL, &code);
+    if (code == CL_SUCCESS) {
+        code = add_device(context, id, device);
+        cl.ReleaseContext(context);
     }
-    tune_device(id);
-    *device = opened;
-    return BLASMUX_OK;
+    pthread_mutex_unlock(&lists_mutex);
+    return check(code, "open the device");
+}
+
+blasmux_status device_in_context(cl_context context, cl_device_id id, void **device, int *index) {
+    pthread_mutex_lock(&lists_mutex);
+    int place = 0;
+    while (place < BLASMUX_MAX_DEVICES && listed[place].id != id)
+        place++;
+    struct device *known = open_devices;
+    while (known && (known->context != context || known->id != id))
+        known = known->next;
+    blasmux_status status = BLASMUX_OK;
+    if (place == BLASMUX_MAX_DEVICES)
+        status =
+            host->fail(BLASMUX_INVALID_ARGUMENT, "its device is a sub-device, or is not listed");
+    else if (known)
+        *device = known;
+    else
+        status = check(add_device(context, id, device), "use the program's context");
+    pthread_mutex_unlock(&lists_mutex);
+    if (status == BLASMUX_OK)
+        *index = place;
+    return status;
 }

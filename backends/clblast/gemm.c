@@ -1,6 +1,8 @@
 /* Calls CLBlast's gemm with the queue's scratch memory, since it would otherwise allocate. */
 #include "gemm.h"
 
+#include <sys/param.h>
+
 #define SHAPE                                                                                      \
     CLBlastLayoutColMajor, transpose_of(call->transa), transpose_of(call->transb), call->m,        \
         call->n, call->k
@@ -9,6 +11,15 @@
     clblast.P##gemmWithTempBuffer(SHAPE, scalar_##P(call->alpha), STRIDED(call->a),                \
                                   STRIDED(call->b), scalar_##P(call->beta), STRIDED(call->c),      \
                                   &queue->commands, NULL, queue->padding.buffer)
+
+#define BATCH(P)                                                                                   \
+    clblast.P##gemmStridedBatched(SHAPE, scalar_##P(call->alpha), STRIDED(call->a), call->batch.a, \
+                                  STRIDED(call->b), call->batch.b, scalar_##P(call->beta),         \
+                                  STRIDED(call->c), call->batch.c, call->batch.count,              \
+                                  &queue->commands, NULL)
+
+/* A batch is the third dimension of a launch, which is this short on NVIDIA's cards. */
+enum { LARGEST_BATCH = 65535 };
 
 static int measure_padding(struct queue *queue, const blasmux_call *call, size_t *bytes) {
     __typeof__(clblast.SGemmTempBufferSize)
@@ -37,5 +48,48 @@ blasmux_status run_gemm(struct queue *queue, const blasmux_call *call) {
     if (status == BLASMUX_OK)
         status = submit(queue, enqueue_gemm(queue, call), "run CLBlast's gemm");
     unlock_clblast();
+    return status;
+}
+
+static int enqueue_batch(struct queue *queue, const blasmux_call *call) {
+    switch (call->precision) {
+    case BLASMUX_S: return BATCH(S);
+    case BLASMUX_D: return BATCH(D);
+    case BLASMUX_C: return BATCH(C);
+    default: return BATCH(Z);
+    }
+}
+
+static blasmux_status run_together(struct queue *queue, const blasmux_call *call) {
+    lock_clblast();
+    int code = enqueue_batch(queue, call);
+    unlock_clblast();
+    return submit(queue, code, "run CLBlast's batched gemm");
+}
+
+/* Whether CLBlast uses its kernel for small products. Only that one takes an offset unpadded. */
+static bool is_small(struct queue *queue, blasmux_call call) {
+    size_t bytes = 0;
+    call.a.offset = 1;
+    lock_clblast();
+    int code = measure_padding(queue, &call, &bytes);
+    unlock_clblast();
+    return code == CLBlastSuccess && bytes == 0;
+}
+
+/* For large products, CLBlast's batch allocates padded copies of them all, and ignores the offset
+ * and the stride of an operand that needs no padding. One such product fills the device anyway. */
+blasmux_status run_batch(struct queue *queue, const blasmux_call *call) {
+    int64_t at_once = is_small(queue, *call) ? LARGEST_BATCH : 1;
+    blasmux_call part = *call;
+    blasmux_status status = BLASMUX_OK;
+    for (int64_t left = call->batch.count; left > 0 && status == BLASMUX_OK; left -= at_once) {
+        int64_t first = call->batch.count - left;
+        part.a.offset = call->a.offset + first * call->batch.a;
+        part.b.offset = call->b.offset + first * call->batch.b;
+        part.c.offset = call->c.offset + first * call->batch.c;
+        part.batch.count = MIN(left, at_once);
+        status = part.batch.count > 1 ? run_together(queue, &part) : run_gemm(queue, &part);
+    }
     return status;
 }

@@ -1,8 +1,10 @@
 /* Builds the kernels of kernels.cl for a precision, and launches them. */
 #include "kernels.h"
 
+#include "programs.h"
+
 #include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 static const char SOURCE[] = {
@@ -14,22 +16,18 @@ static const char *const KERNEL_NAMES[KERNEL_COUNT] = {[KERNEL_SOLVE] = "solve_t
                                                        [KERNEL_MERGE] = "merge_product",
                                                        [KERNEL_CLEAR] = "clear_vector"};
 
-static blasmux_status report_build_log(const struct device *device, cl_program program) {
-    size_t size = 0;
-    cl.GetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    char *log = calloc(size + 1, 1);
-    if (log)
-        cl.GetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    for (char *letter = log; letter && *letter; letter++)
-        if (*letter == '\n')
-            *letter = ' ';
-    host->fail(BLASMUX_DEVICE_FAILED, "OpenCL could not compile a kernel: %s", log ? log : "");
-    free(log);
-    return BLASMUX_DEVICE_FAILED;
+/* A device that cannot build these is of no use, and the core says so in one line. */
+static blasmux_status report_failed_build(void) {
+    char line[4 * BLASMUX_TEXT_SIZE];
+    snprintf(line, sizeof line, "%s", host->message());
+    for (char *end = strchr(line, '\n'); end; end = strchr(end, '\n'))
+        *end = ' ';
+    return host->fail(BLASMUX_DEVICE_FAILED, "OpenCL could not build a kernel of blasmux: %s",
+                      line);
 }
 
-static cl_int compile(const struct device *device, blasmux_precision precision,
-                      cl_program program) {
+static blasmux_status compile(const struct device *device, blasmux_precision precision,
+                              cl_program *program) {
     /* Unless asked, a driver may divide floats with an error of 2.5 units in the last place. */
     cl_device_fp_config abilities = 0;
     cl.GetDeviceInfo(device->id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof abilities, &abilities, NULL);
@@ -38,24 +36,22 @@ static cl_int compile(const struct device *device, blasmux_precision precision,
     snprintf(options, sizeof options, "-w -DIS_DOUBLE=%d -DIS_COMPLEX=%d %s",
              blasmux_is_double(precision), blasmux_is_complex(precision),
              can_round ? "-cl-fp32-correctly-rounded-divide-sqrt" : "");
-    return cl.BuildProgram(program, 1, &device->id, options, NULL, NULL);
+    blasmux_status status = build_program(device, SOURCE, options, program);
+    return status == BLASMUX_OK || status == BLASMUX_NO_MEMORY ? status : report_failed_build();
 }
 
 static blasmux_status build_kernels(struct device *device, blasmux_precision precision) {
-    cl_int code;
-    cl_program program =
-        cl.CreateProgramWithSource(device->context, 1, (const char *[]){SOURCE}, NULL, &code);
-    if (code == CL_SUCCESS)
-        code = compile(device, precision, program);
+    cl_program program = NULL;
+    blasmux_status status = compile(device, precision, &program);
+    if (status != BLASMUX_OK)
+        return status;
+    cl_int code = CL_SUCCESS;
     cl_kernel *kernels = device->kernels[precision];
     for (int i = 0; i < KERNEL_COUNT && code == CL_SUCCESS; i++)
         if (!kernels[i])
             kernels[i] = cl.CreateKernel(program, KERNEL_NAMES[i], &code);
-    blasmux_status status = code == CL_BUILD_PROGRAM_FAILURE ? report_build_log(device, program)
-                                                             : check(code, "build a kernel");
-    if (program)
-        cl.ReleaseProgram(program);
-    return status;
+    cl.ReleaseProgram(program);
+    return check(code, "build a kernel");
 }
 
 /* No buffer has 2^31 elements, so a step that does not fit is one that is never taken. */
@@ -86,7 +82,7 @@ static cl_int set_arguments(cl_kernel kernel, const struct job *job) {
     return code;
 }
 
-blasmux_status run_kernel(struct queue *queue, const struct job *job) {
+static blasmux_status launch(struct queue *queue, const struct job *job) {
     cl_kernel *kernel = &queue->device->kernels[job->precision][job->kernel];
     blasmux_status status = *kernel ? BLASMUX_OK : build_kernels(queue->device, job->precision);
     if (status != BLASMUX_OK)
@@ -98,4 +94,11 @@ blasmux_status run_kernel(struct queue *queue, const struct job *job) {
         code = cl.EnqueueNDRangeKernel(queue->commands, *kernel, 1, NULL, &total, &group, 0, NULL,
                                        NULL);
     return submit(queue, code, "start a kernel");
+}
+
+blasmux_status run_kernel(struct queue *queue, const struct job *job) {
+    pthread_mutex_lock(&queue->device->lock);
+    blasmux_status status = launch(queue, job);
+    pthread_mutex_unlock(&queue->device->lock);
+    return status;
 }

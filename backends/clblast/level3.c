@@ -92,11 +92,13 @@ blasmux_status update_triangle(struct queue *queue, const blasmux_call *call) {
     int options = TRIANGULAR | (has_b ? MIRRORED : 0) | hermitian_options(call);
     blasmux_call gemm = *call;
     gemm.m = call->n;
-    gemm.b = has_b ? call->b : call->a;
     gemm.beta = (blasmux_scalar){0, 0};
-    gemm.transb = 'N';
-    if (call->transa == 'N')
-        gemm.transb = options & CONJUGATED ? 'C' : 'T';
+    if (call->routine != BLASMUX_GEMMTR) {
+        gemm.b = has_b ? call->b : call->a;
+        gemm.transb = 'N';
+        if (call->transa == 'N')
+            gemm.transb = options & CONJUGATED ? 'C' : 'T';
+    }
     blasmux_status status = reserve_square(queue, call, call->n, 0, &gemm.c);
     if (status == BLASMUX_OK)
         status = run_gemm(queue, &gemm);

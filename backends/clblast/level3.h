@@ -10,7 +10,7 @@ blasmux_status multiply_symmetric(struct queue *queue, const blasmux_call *call)
 /* trmm */
 blasmux_status multiply_triangular(struct queue *queue, const blasmux_call *call);
 
-/* syrk, herk, syr2k and her2k */
+/* gemmtr, syrk, herk, syr2k and her2k */
 blasmux_status update_triangle(struct queue *queue, const blasmux_call *call);
 
 /* trsm and trsv */

@@ -66,7 +66,10 @@ static const char *meaning_of(int code) {
     case CL_BUILD_PROGRAM_FAILURE: return "a kernel does not compile";
     case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST: return "earlier work has failed";
     case CL_INVALID_COMMAND_QUEUE: return "the queue is lost";
-    case CL_INVALID_WORK_GROUP_SIZE: return "a kernel's work group is too large for the device";
+    case CL_INVALID_WORK_GROUP_SIZE:
+    case CL_INVALID_WORK_ITEM_SIZE: return "the work group does not suit the kernel or the device";
+    case CL_INVALID_GLOBAL_WORK_SIZE: return "the global size is too large for the device";
+    case CL_INVALID_ARG_SIZE: return "its size is not that of the parameter";
     case CL_INVALID_BUFFER_SIZE: return "the buffer is too large";
     case CL_PLATFORM_NOT_FOUND_KHR: return "no driver is installed";
     case CLBlastInvalidLocalMemUsage: return "a kernel needs more local memory than the device has";
@@ -74,12 +77,27 @@ static const char *meaning_of(int code) {
     }
 }
 
+/* A refusal leaves the device working. NVIDIA's driver reports a lost context as an invalid queue,
+ * or as a lack of resources. */
+static blasmux_status status_of(int code) {
+    switch (code) {
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+    case CL_OUT_OF_HOST_MEMORY:
+    case CL_INVALID_BUFFER_SIZE: return BLASMUX_NO_MEMORY;
+    case CL_INVALID_VALUE:
+    case CL_MISALIGNED_SUB_BUFFER_OFFSET: return BLASMUX_INVALID_ARGUMENT;
+    default: break;
+    }
+    bool is_refusal =
+        (code <= CL_INVALID_HOST_PTR && code >= CL_INVALID_PROPERTY) ||
+        (code <= CLBlastInsufficientMemoryY && code >= CLBlastNotImplemented) ||
+        (code <= CLBlastInsufficientMemoryScalar && code >= CLBlastInsufficientMemoryTemp);
+    return is_refusal ? BLASMUX_INVALID_ARGUMENT : BLASMUX_DEVICE_FAILED;
+}
+
 blasmux_status check(int code, const char *action) {
     if (code == CL_SUCCESS)
         return BLASMUX_OK;
-    /* Not CL_OUT_OF_RESOURCES, which is also how NVIDIA's driver reports a lost context. */
-    bool lacks_memory = code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY ||
-                        code == CL_INVALID_BUFFER_SIZE;
-    return host->fail(lacks_memory ? BLASMUX_NO_MEMORY : BLASMUX_DEVICE_FAILED,
-                      "OpenCL could not %s: error %d (%s)", action, code, meaning_of(code));
+    return host->fail(status_of(code), "OpenCL could not %s: error %d (%s)", action, code,
+                      meaning_of(code));
 }

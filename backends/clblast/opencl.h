@@ -15,14 +15,17 @@ enum { PRECISION_COUNT = BLASMUX_Z + 1 };
     X(CreateProgramWithSource) X(EnqueueBarrierWithWaitList) X(EnqueueMapBuffer)                   \
     X(EnqueueMarkerWithWaitList) X(EnqueueNDRangeKernel) X(EnqueueReadBuffer)                      \
     X(EnqueueReadBufferRect) X(EnqueueWriteBuffer) X(EnqueueWriteBufferRect) X(Finish) X(Flush)    \
-    X(GetDeviceIDs) X(GetDeviceInfo) X(GetEventInfo) X(GetPlatformIDs) X(GetPlatformInfo)          \
-    X(GetProgramBuildInfo) X(ReleaseContext) X(ReleaseEvent) X(ReleaseMemObject)                   \
-    X(ReleaseProgram) X(SetKernelArg)
+    X(GetCommandQueueInfo) X(GetDeviceIDs) X(GetDeviceInfo) X(GetEventInfo)                        \
+    X(GetEventProfilingInfo) X(GetKernelArgInfo) X(GetKernelInfo) X(GetKernelWorkGroupInfo)        \
+    X(GetMemObjectInfo) X(GetPlatformIDs) X(GetPlatformInfo) X(GetProgramBuildInfo)                \
+    X(EnqueueUnmapMemObject) X(ReleaseCommandQueue) X(ReleaseContext) X(ReleaseEvent)              \
+    X(ReleaseKernel) X(ReleaseMemObject) X(ReleaseProgram) X(RetainContext) X(SetKernelArg)
 
 /* The routines that need more than one line. The others are in bindings.c. */
 #define CLBLAST_FUNCTIONS(X)                                                                       \
     X(SgemmWithTempBuffer) X(DgemmWithTempBuffer) X(CgemmWithTempBuffer) X(ZgemmWithTempBuffer)    \
     X(SGemmTempBufferSize) X(DGemmTempBufferSize) X(CGemmTempBufferSize) X(ZGemmTempBufferSize)    \
+    X(SgemmStridedBatched) X(DgemmStridedBatched) X(CgemmStridedBatched) X(ZgemmStridedBatched)    \
     X(OverrideParameters)
 /* clang-format on */
 
