@@ -12,7 +12,7 @@ target_link_libraries(test_harness PUBLIC test_support)
 function(blasmux_add_device_test name program)
   cmake_parse_arguments(PARSE_ARGV 2 test PLAIN_BLAS TIMEOUT "ENVIRONMENT;LABELS")
   set(environment BLASMUX_PLUGIN_PATH=${BLASMUX_TEST_PLUGIN_DIR} BLASMUX_BACKEND=testdevice
-                  OPENBLAS_NUM_THREADS=1)
+                  OPENBLAS_NUM_THREADS=1 TSAN_OPTIONS=atexit_sleep_ms=0)
   if(test_PLAIN_BLAS AND REFERENCE_BLAS)
     list(APPEND environment BLASMUX_CPU_LIBRARY=${REFERENCE_BLAS}
                             TESTDEVICE_BLAS=${REFERENCE_BLAS})

@@ -2,7 +2,11 @@ foreach(name every_failure limits recovery traffic)
   blasmux_add_device_program(test_engine_${name} ${name}.c)
 endforeach()
 
-blasmux_add_device_test(engine_limits test_engine_limits)
+# The thread sanitizer cannot follow OpenBLAS's threads, so the device keeps clear of them.
+if(REFERENCE_BLAS)
+  set(serial_device TESTDEVICE_BLAS=${REFERENCE_BLAS})
+endif()
+blasmux_add_device_test(engine_limits test_engine_limits ENVIRONMENT ${serial_device})
 blasmux_add_device_test(engine_kept_memory
   "test_engine_limits;at_most_2_gibibytes_are_kept_between_calls"
   ENVIRONMENT TESTDEVICE_MEMORY=16000000000 LABELS slow)

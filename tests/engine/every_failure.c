@@ -13,10 +13,10 @@ enum { SANITIZED_STEP = 23, NEVER_STRUCK = 3 };
 
 static const struct variant {
     char side, uplo;
-    bool is_first_call, is_pinned, overwrites;
+    bool is_first_call, is_long, is_pinned, overwrites;
 } VARIANTS[] = {
     {'L', 'L', .is_first_call = true},
-    {'R', 'L', .is_pinned = false},
+    {'R', 'L', .is_long = true},
     {'L', 'U', .is_pinned = true},
     {'R', 'U', .is_pinned = true, .overwrites = true},
 };
@@ -32,7 +32,8 @@ struct trial {
 
 static struct problem problem_of(const struct trial *trial) {
     const struct variant *variant = &VARIANTS[trial->variant];
-    struct problem problem = plain_problem(trial->routine, trial->precision, 19, 17, 13);
+    struct problem problem =
+        plain_problem(trial->routine, trial->precision, 19, 17, variant->is_long ? 57 : 13);
     problem.call.side = variant->side;
     problem.call.uplo = variant->uplo;
     problem.call.alpha = complex_of(-1.5, 0.25);

@@ -111,7 +111,7 @@ int main(int count, char **arguments) {
          WORDS("TESTDEVICE_LARGEST_BUFFER=100000", "TESTDEVICE_LARGEST_SOLVE=8")},
         {SCENARIO(a_lowered_limit_holds_from_the_next_call)},
         {SCENARIO(pinned_memory_stays_within_128_mebibytes)},
-        {SCENARIO(at_most_2_gibibytes_are_kept_between_calls), .is_step = true},
+        {SCENARIO(at_most_2_gibibytes_are_kept_between_calls), .only_by_name = true},
         {SCENARIO(copy_threads_stay_within_the_settings),
          WORDS("BLASMUX_THREADS=1", "OPENBLAS_NUM_THREADS", "MOST_THREADS=1")},
         {SCENARIO(copy_threads_stay_within_the_settings),

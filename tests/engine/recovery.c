@@ -147,7 +147,7 @@ int main(int count, char **arguments) {
         {SCENARIO(strict_mode_ends_the_program_at_a_failure_to_open), STRICT(NULL),
          TESTDEVICE_FAILURE_TEXT, 1},
         {SCENARIO(strict_mode_ends_the_program_on_a_full_device), STRICT(NULL), "no memory", 1},
-        {SCENARIO(low_levels_survive_one_failure), .is_step = true},
+        {SCENARIO(low_levels_survive_one_failure), .only_by_name = true},
         {SCENARIO(low_levels_are_right_whichever_operation_fails)},
         {SCENARIO(a_failure_among_many_threads_prints_one_line), WORDS("BLASMUX_TILE=8"),
          TESTDEVICE_FAILURE_TEXT},

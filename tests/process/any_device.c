@@ -12,7 +12,9 @@ int main(int count, char **arguments) {
         {SCENARIO(back_ends_are_set_while_other_threads_compute)},
         {SCENARIO(a_child_forked_before_the_first_call_uses_the_cpu)},
         {SCENARIO(a_child_forked_after_a_call_uses_the_cpu)},
-        {SCENARIO(children_forked_while_another_thread_offloads_use_the_cpu)},
+        /* A sanitizer's allocator may be locked at the moment of the fork. */
+        {SCENARIO(children_forked_while_another_thread_offloads_use_the_cpu),
+         .only_by_name = IS_SANITIZED},
         {SCENARIO(exit_handlers_get_right_results)},
         {SCENARIO(exit_is_safe_while_another_thread_offloads)},
         {SCENARIO(signal_handlers_stay_as_they_were)},

@@ -39,8 +39,7 @@ static void start_offloading(void) {
 
 void children_forked_while_another_thread_offloads_use_the_cpu(void) {
     start_offloading();
-    /* A sanitizer's allocator may be locked at the moment of the fork. */
-    for (int i = 0; i < (IS_SANITIZED ? 0 : 20); i++)
+    for (int i = 0; i < 20; i++)
         expect_child_on_cpu();
     should_stop = true;
     join(offloader);

@@ -52,7 +52,7 @@ int main(int count, char **arguments) {
     snprintf(preload, sizeof preload, "LD_PRELOAD=%s", beside_program("../../lib/libblasmux.so"));
     snprintf(plugins, sizeof plugins, "BLASMUX_PLUGIN_PATH=%s", beside_program("../plugins"));
     const struct scenario scenarios[] = {
-        {SCENARIO(cycles_leave_no_thread_or_descriptor_behind), .is_step = true},
+        {SCENARIO(cycles_leave_no_thread_or_descriptor_behind), .only_by_name = true},
         {SCENARIO(a_module_calls_the_device_as_it_is_opened_and_closed)},
         {SCENARIO(a_library_calls_before_our_constructor_and_after_our_destructor)},
         {SCENARIO(preloading_adds_no_thread_and_no_blas_or_gpu_library),

@@ -35,7 +35,7 @@ if(BLASMUX_CUDA_STUB)
   configure_file(${BLASMUX_CUDA_STUB} stub/libcuda.so.1 COPYONLY)
 endif()
 
-add_fixture(future_plugin future.so plugin.c NAME="future" VERSION=BLASMUX_BACKEND_VERSION+1)
+add_fixture(future_plugin future.so plugin.c NAME="future" VERSION=999)
 add_fixture(duplicate_plugin twin.so plugin.c NAME="testdevice" VERSION=BLASMUX_BACKEND_VERSION)
 add_truncated(truncated_plugin short.so plugin_testdevice)
 

@@ -142,9 +142,9 @@ static int try_every_stack(void) {
 
 int main(int count, char **arguments) {
     const struct scenario scenarios[] = {
-        {SCENARIO(inspection_names_the_cause), .is_step = true},
-        {SCENARIO(named_calls_fall_back_to_the_cpu), .is_step = true},
-        {SCENARIO(automatic_calls_stay_on_the_cpu), .is_step = true},
+        {SCENARIO(inspection_names_the_cause), .only_by_name = true},
+        {SCENARIO(named_calls_fall_back_to_the_cpu), .only_by_name = true},
+        {SCENARIO(automatic_calls_stay_on_the_cpu), .only_by_name = true},
         {SCENARIO(a_cpu_device_is_listed_but_never_loaded_by_automatic_selection),
          WORDS("BLASMUX_BACKEND", "TESTDEVICE_KIND=2")},
         {SCENARIO(a_device_without_double_precision_serves_single),

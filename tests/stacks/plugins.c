@@ -51,7 +51,7 @@ int main(int count, char **arguments) {
         BAD_PLUGIN("duplicate_plugin", "twin.so", "already provides 'testdevice'"),
         BAD_PLUGIN("nowhere", "nowhere", "No such file"),
         {SCENARIO(good_plugins_leave_no_problem)},
-        {SCENARIO(only_the_installed_plugins_are_found), .is_step = true},
+        {SCENARIO(only_the_installed_plugins_are_found), .only_by_name = true},
         {SCENARIO(plugins_never_come_from_the_current_directory)},
     };
     if (count == 1 && chdir(beside_program(".")) != 0)

@@ -9,6 +9,13 @@
 /* Turns a hang into a failure that names its test. */
 enum { WATCHDOG_SECONDS = 240 };
 
+#ifdef __SANITIZE_THREAD__
+/* The sanitizer sees the dynamic linker allocate a link map, but not the lock that it holds. */
+__attribute__((visibility("default"))) const char *__tsan_default_suppressions(void) {
+    return "race:^loader_file_of$\n";
+}
+#endif
+
 void begin_scenario(void) {
     setenv("CMOCKA_TEST_ABORT", "1", 1);
     alarm(WATCHDOG_SECONDS);
@@ -61,7 +68,7 @@ int run_scenarios(const struct scenario *scenarios, int count, const char *name)
     memset(tests, 0, sizeof tests);
     int used = 0;
     for (int i = 0; i < count; i++)
-        if (!scenarios[i].is_step)
+        if (!scenarios[i].only_by_name)
             tests[used++] = (struct CMUnitTest){.name = title_of(&scenarios[i]),
                                                 .test_func = start_scenario,
                                                 .initial_state = (void *)&scenarios[i]};

@@ -16,7 +16,7 @@ struct scenario {
     const char *const *environment; /* as for run_self */
     const char *says;               /* part of the only line on stderr, or NULL for silence */
     int status;
-    bool is_step; /* runs only when it is asked for by name */
+    bool only_by_name; /* left out when every scenario is started */
 };
 
 #define SCENARIO(function) .name = #function, .run = (function)
