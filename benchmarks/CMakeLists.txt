@@ -15,6 +15,13 @@ foreach(name overhead selection throughput)
   target_link_libraries(benchmark_${name} PRIVATE blasmux)
 endforeach()
 
+find_package(CUDAToolkit 12 QUIET)
+if(TARGET plugin_cublas AND TARGET CUDA::cublas AND TARGET CUDA::cudart)
+  add_executable(benchmark_buffers buffers.c host_batch.c race.c)
+  target_link_libraries(benchmark_buffers PRIVATE benchmark_common blasmux CUDA::cublas CUDA::cudart)
+  set_target_properties(benchmark_buffers PROPERTIES OUTPUT_NAME buffers)
+endif()
+
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/peers/CMakeLists.txt)
   add_subdirectory(peers)
 endif()
