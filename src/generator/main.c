@@ -1,16 +1,8 @@
-/* The build-time generator: copies a template, and replaces each line "@section@" with code derived
- * from the routine table. */
+/* The build-time generator of the core: the sections that its templates may name. */
 #include "generator/sections.h"
+#include "generator/template.h"
 
-#include <err.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-static const struct {
-    const char *line;
-    void (*emit)(void);
-} SECTIONS[] = {
+static const struct section SECTIONS[] = {
     {"@routine_constants@\n", emit_routine_constants},
     {"@traits@\n", emit_traits},
     {"@rules@\n", emit_rules},
@@ -25,29 +17,6 @@ static const struct {
     {"@library_table@\n", emit_library_table},
 };
 
-static void emit_section(const char *line) {
-    for (size_t i = 0; i < sizeof SECTIONS / sizeof *SECTIONS; i++) {
-        if (strcmp(line, SECTIONS[i].line) == 0) {
-            SECTIONS[i].emit();
-            return;
-        }
-    }
-    errx(EXIT_FAILURE, "unknown section %s", line);
-}
-
 int main(int argc, char **argv) {
-    if (argc != 3)
-        errx(EXIT_FAILURE, "usage: %s TEMPLATE OUTPUT", argv[0]);
-    if (!freopen(argv[1], "r", stdin) || !freopen(argv[2], "w", stdout))
-        err(EXIT_FAILURE, "%s to %s", argv[1], argv[2]);
-    char line[256];
-    while (fgets(line, sizeof line, stdin)) {
-        if (line[0] == '@')
-            emit_section(line);
-        else
-            fputs(line, stdout);
-    }
-    if (fclose(stdout) != 0)
-        err(EXIT_FAILURE, "%s", argv[2]);
-    return EXIT_SUCCESS;
+    return fill_template(argc, argv, SECTIONS, sizeof SECTIONS / sizeof *SECTIONS);
 }

@@ -127,7 +127,7 @@ bool has_result(const struct signature *signature) {
     return signature->routine->result.access != UNUSED;
 }
 
-static bool has_complex_result(const struct signature *signature) {
+bool has_complex_result(const struct signature *signature) {
     return has_result(signature) && is_complex(signature) &&
            signature->routine->result.element == OF_PRECISION;
 }

@@ -48,6 +48,7 @@ const char *precision_constant(const struct signature *signature);
 /* The type in which Fortran returns the routine's value, or "void". */
 const char *result_type(const struct signature *signature);
 bool has_result(const struct signature *signature);
+bool has_complex_result(const struct signature *signature);
 /* CBLAS hands back a complex value through one more argument, under a name that ends in _sub. */
 bool returns_through_pointer(const struct signature *signature);
 
