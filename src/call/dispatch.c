@@ -20,20 +20,32 @@ blasmux_status settle_or_run(blasmux_call *call, bool is_conjugated,
     return BLASMUX_OK;
 }
 
-static blasmux_status compute(blasmux_call call) {
+static blasmux_status compute(blasmux_call call, const struct choice *choice) {
     bool is_conjugated = normalise(&call);
+    if (choice && !is_conjugated && !is_trivial(&call))
+        return route_as(&call, *choice);
     return settle_or_run(&call, is_conjugated, route);
+}
+
+blasmux_status dispatch_choose(blasmux_call call, struct choice *choice) {
+    *choice = (struct choice){.reason = BLASMUX_REASON_TRIVIAL};
+    blasmux_status status = library_require();
+    if (status != BLASMUX_OK || normalise(&call) || is_trivial(&call))
+        return status;
+    return route_choose(&call, choice);
+}
+
+blasmux_status dispatch_as(const blasmux_call *call, const struct choice *choice) {
+    if (!settings.log)
+        return compute(*call, choice);
+    double start = seconds_now();
+    blasmux_status status = compute(*call, choice);
+    if (status == BLASMUX_OK)
+        log_call(call, seconds_now() - start);
+    return status;
 }
 
 blasmux_status dispatch(const blasmux_call *call) {
     blasmux_status status = library_require();
-    if (status != BLASMUX_OK)
-        return status;
-    if (!settings.log)
-        return compute(*call);
-    double start = seconds_now();
-    status = compute(*call);
-    if (status == BLASMUX_OK)
-        log_call(call, seconds_now() - start);
-    return status;
+    return status == BLASMUX_OK ? dispatch_as(call, NULL) : status;
 }

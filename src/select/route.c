@@ -46,19 +46,24 @@ static blasmux_status run_on_device(const blasmux_call *call, struct choice choi
     return BLASMUX_OK;
 }
 
-blasmux_status route(const blasmux_call *call) {
-    bool is_strict = settings.strict;
+blasmux_status route_choose(const blasmux_call *call, struct choice *choice) {
     blasmux_status status = require_named_backend();
     if (status != BLASMUX_OK)
         return status;
-
     int named = named_backend();
-    struct choice choice = {.reason = default_reason(call)};
     if (named >= 0)
-        choice = choose_named(registry_at(named), call);
+        *choice = choose_named(registry_at(named), call);
     else if (level_of(call) == 3 && !is_small(call))
-        choice = choose_automatically(call);
+        *choice = choose_automatically(call);
+    else
+        *choice = (struct choice){.reason = default_reason(call)};
+    return BLASMUX_OK;
+}
 
+blasmux_status route_as(const blasmux_call *call, struct choice choice) {
+    bool is_strict = settings.strict;
+    int named = named_backend();
+    blasmux_status status = BLASMUX_OK;
     if (choice.device && lifetime_begin_use(&choice.reason)) {
         status = run_on_device(call, choice, is_strict);
         choice.device->backlog -= choice.booked;
@@ -72,4 +77,10 @@ blasmux_status route(const blasmux_call *call) {
         remember_call(call, DEFAULT_CPU, choice.reason);
     }
     return status;
+}
+
+blasmux_status route(const blasmux_call *call) {
+    struct choice choice;
+    blasmux_status status = route_choose(call, &choice);
+    return status == BLASMUX_OK ? route_as(call, choice) : status;
 }
