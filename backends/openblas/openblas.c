@@ -1,8 +1,11 @@
 /* The CPU back end: OpenBLAS, or any other Fortran BLAS in its place. */
 #include <blasmux/backend.h>
 
+#include <limits.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
+#include <unistd.h>
 
 static const blasmux_host *host;
 static _Atomic(int (*)(void)) get_thread_count;
@@ -14,12 +17,20 @@ static bool takes_32_bit_integers(int (*idamax)(const void *, const double *, co
     return idamax(&n, (const double[]){1, 3, 2}, &increment) == 2;
 }
 
+/* A self-contained package, such as the Java one, keeps its own copy above the plug-ins. */
+static const char *find_bundled(char path[PATH_MAX]) {
+    const char *own = host->file_of(&host), *slash = strrchr(own, '/');
+    snprintf(path, PATH_MAX, "%.*s/../libopenblas-bundled.so", slash ? (int)(slash - own) : 0, own);
+    return slash && access(path, F_OK) == 0 ? path : NULL;
+}
+
 static blasmux_status load(const char *file, blasmux_library *library, void **handle) {
     static const char *const USUAL[] = {"libopenblas.so.0", "libopenblas.so", "libblas.so.3", NULL};
-    const char *const chosen[] = {file, NULL};
+    char path[PATH_MAX];
+    const char *const chosen[] = {file ? file : find_bundled(path), NULL};
     library->remedy = file ? "set BLASMUX_CPU_LIBRARY to a BLAS with 32-bit integers, or unset it"
                            : "install OpenBLAS, which is libopenblas0 on Debian and Ubuntu";
-    *handle = host->open_library(file ? chosen : USUAL);
+    *handle = host->open_library(chosen[0] ? chosen : USUAL);
     void *idamax = *handle ? host->symbol(*handle, "idamax_") : NULL;
     if (!idamax)
         return BLASMUX_UNAVAILABLE;
