@@ -22,28 +22,12 @@ blasmux_status require_valid(const blasmux_call *call) {
     return fail(BLASMUX_INVALID_ARGUMENT, "%s: %s %s", name_of(call), bad.name, rule_for(bad.name));
 }
 
-static __int128 capped(__int128 value) {
-    return MIN(value, INT64_MAX);
-}
-
 int64_t extent_of(const blasmux_call *call, enum operand operand) {
     struct shape shape = shape_of(call, operand);
     if (shape.access == UNUSED || (is_empty(call) && operand != OPERAND_RESULT))
         return 0;
-    __int128 run = shape.rows, runs = shape.columns, stride = operand_of(call, operand).stride;
-    if (shape.form == VECTOR) {
-        runs = run;
-        run = 1;
-        stride = stride < 0 ? -stride : stride;
-    } else if (call->layout == 'R' && shape.form == GENERAL) {
-        SWAP(run, runs);
-    } else if (call->layout == 'R' && shape.form == BAND) {
-        runs = shape.band_rows;
-    }
-    if (run == 0 || runs == 0)
-        return 0;
-    __int128 extent = capped((runs - 1) * stride + run);
-    if (is_batch(call))
+    __int128 extent = span_of(shape, operand_of(call, operand).stride, call->layout);
+    if (is_batch(call) && extent > 0)
         extent += (__int128)(call->batch.count - 1) * batch_step(call, operand);
-    return (int64_t)capped(extent);
+    return (int64_t)MIN(extent, INT64_MAX);
 }

@@ -55,4 +55,20 @@ ALWAYS_INLINE int64_t least_stride(struct shape shape, char layout) {
     return MAX(layout == 'R' && shape.form == GENERAL ? shape.columns : shape.rows, 1);
 }
 
+/* The extent of one operand of a call that is not empty. */
+ALWAYS_INLINE int64_t span_of(struct shape shape, int64_t stride, char layout) {
+    __int128 run = shape.rows, runs = shape.columns, step = stride;
+    if (shape.form == VECTOR) {
+        runs = run;
+        run = 1;
+        step = step < 0 ? -step : step;
+    } else if (layout == 'R' && shape.form == GENERAL) {
+        run = shape.columns;
+        runs = shape.rows;
+    } else if (layout == 'R' && shape.form == BAND) {
+        runs = shape.band_rows;
+    }
+    return run == 0 || runs == 0 ? 0 : (int64_t)MIN((runs - 1) * step + run, INT64_MAX);
+}
+
 #endif
