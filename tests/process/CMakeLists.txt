@@ -22,8 +22,10 @@ blasmux_add_device_test(process_loading test_process_loading)
 set(lenient BLASMUX_STRICT= OPENBLAS_NUM_THREADS=1)
 blasmux_add_test(process_on_clblast COMMAND test_process_any_device BACKEND clblast
   ENVIRONMENT ${lenient})
-blasmux_add_test(process_loading_on_clblast COMMAND test_process_loading BACKEND clblast
-  ENVIRONMENT ${lenient})
+# PoCL's threads dlopen each kernel, so it deadlocks in a constructor that dlopen is running. Only
+# the scenario with the libraries of the program itself can run there.
+blasmux_add_test(process_initialisers_on_clblast BACKEND clblast ENVIRONMENT ${lenient}
+  COMMAND test_process_loading a_library_calls_before_our_constructor_and_after_our_destructor)
 foreach(backend IN LISTS BLASMUX_VENDOR_BACKENDS)
   set(on_gpu BACKEND ${backend} ENVIRONMENT ${lenient} LABELS gpu)
   blasmux_add_test(process_on_${backend}_gpu COMMAND test_process_any_device ${on_gpu})
