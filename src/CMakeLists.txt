@@ -62,7 +62,7 @@ set_target_properties(blasmux PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
-add_executable(blasmux_probe probe/check.c probe/main.c probe/measure.c probe/scratch.c)
+add_executable(blasmux_probe probe/check.c probe/fit.c probe/main.c probe/measure.c probe/scratch.c)
 target_link_libraries(blasmux_probe PRIVATE blasmux_core)
 set_target_properties(blasmux_probe PROPERTIES
   OUTPUT_NAME probe RUNTIME_OUTPUT_DIRECTORY ${BLASMUX_PRIVATE_DIR})

@@ -4,6 +4,11 @@
 
 #include "call/shape.h"
 
+static inline void make_dense(blasmux_call *call) {
+    for (enum operand operand = OPERAND_A; operand <= OPERAND_C; operand++)
+        operand_in(call, operand)->stride = MAX(shape_of(call, operand).rows, 1);
+}
+
 /* Left, lower and not transposed, with alpha = 1, beta = 0 and dense operands that have no memory
  * yet. Sizes that the routine lacks are ignored. */
 static inline blasmux_call sample_call(blasmux_routine routine, blasmux_precision precision,
@@ -21,8 +26,7 @@ static inline blasmux_call sample_call(blasmux_routine routine, blasmux_precisio
                          .n = n,
                          .k = traits->has_k ? k : 0,
                          .alpha = ONE};
-    for (enum operand operand = OPERAND_A; operand <= OPERAND_C; operand++)
-        operand_in(&call, operand)->stride = MAX(shape_of(&call, operand).rows, 1);
+    make_dense(&call);
     return call;
 }
 

@@ -72,13 +72,15 @@ blasmux_status check_device(struct device *device, struct device_record *record,
             }
             if (*first_call_seconds == 0)
                 *first_call_seconds = seconds;
+            /* A CPU device compiles for ten seconds or more in each precision. One product shows
+             * that its compiler works. */
+            if (device->info.kind == BLASMUX_DEVICE_CPU)
+                return BLASMUX_OK;
             /* The first run may have included a compilation. The link's share grows as the square.
              */
             if (i + 1 < COUNT_OF(SIZES) && (status = timed(device, &gemm, &seconds)) != BLASMUX_OK)
                 return status;
             next_seconds = seconds * 16;
-            if (device->info.kind == BLASMUX_DEVICE_CPU)
-                break;
         }
     }
     return status;

@@ -13,6 +13,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 static FILE *report;
@@ -28,7 +29,9 @@ void announce(const char *format, ...) {
 }
 
 void announce_percent(int percent) {
-    fprintf(report, "percent %d\n", percent);
+    static int announced = -1;
+    if (percent > announced)
+        fprintf(report, "percent %d\n", announced = percent);
 }
 
 static void announce_library(const char *name) {
@@ -57,13 +60,27 @@ static void probe_cpu(void) {
     profile.threads = status == BLASMUX_OK ? library_threads() : 0;
 }
 
+static double seconds_of(struct timeval time) {
+    return (double)time.tv_sec + 1e-6 * (double)time.tv_usec;
+}
+
+/* Later programs will find the libraries in the page cache, so waiting for a disk does not count.
+ */
+static double as_if_cached(double seconds) {
+    struct rusage usage;
+    if (getrusage(RUSAGE_SELF, &usage) != 0 || usage.ru_majflt == 0)
+        return seconds;
+    double busy = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
+    return busy < seconds ? busy : seconds;
+}
+
 static blasmux_status examine(const struct backend *backend, int index, enum knowledge wanted,
                               double started) {
     struct device_record *record = &profile.devices[index];
     struct device *device = NULL;
     announce("opening %s with %s", record->info.name, profile.library);
     blasmux_status status = device_open(backend, index, &device);
-    double start_seconds = seconds_now() - started, first_call_seconds = 0;
+    double start_seconds = as_if_cached(seconds_now() - started), first_call_seconds = 0;
     if (status == BLASMUX_OK)
         status = library_require();
     if (status == BLASMUX_OK)

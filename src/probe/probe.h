@@ -9,19 +9,14 @@
 void announce(const char *format, ...) PRINTF_LIKE(1);
 void announce_percent(int percent);
 
-/* Memory for operands: `inputs` holds small whole numbers in the precision last asked for. */
-struct scratch {
-    char *inputs, *output;
-};
-
-enum { SCRATCH_BYTES = 40 << 20 };
-
-struct scratch scratch_for(blasmux_precision precision, size_t input_bytes);
-
-/* Gives a call from sample_call its operands. A triangle that is to be solved is the identity. */
+/* Gives a call from sample_call its operands, if they fit. The inputs are small whole numbers. */
+bool fits_scratch(const blasmux_call *call);
 blasmux_call on_scratch(blasmux_call call);
 
-/* Checks gemm in every precision that the device has. Wrong results become the record's problem;
+/* Writes to the output, as a program does between one call and the next. */
+void refill_output(const blasmux_call *call);
+
+/* Checks gemm in every precision that a GPU has. Wrong results become the record's problem;
  * a status other than BLASMUX_OK means that the device could not be checked. */
 blasmux_status check_device(struct device *device, struct device_record *record,
                             double *first_call_seconds);

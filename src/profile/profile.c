@@ -83,6 +83,15 @@ static bool read_device(struct profile *profile, const char *text) {
     return true;
 }
 
+/* The model divides by some of them. */
+static bool read_rates(struct rates *rates, const char *text) {
+    double *numbers = (double *)rates;
+    bool is_valid = read_numbers(text, numbers, RATE_COUNT);
+    for (size_t i = 0; i < RATE_COUNT; i++)
+        is_valid &= numbers[i] > 0;
+    return is_valid;
+}
+
 bool profile_read_line(struct profile *profile, const char *line) {
     struct device_record *last = &profile->devices[profile->count > 0 ? profile->count - 1 : 0];
     const struct {
@@ -108,7 +117,7 @@ bool profile_read_line(struct profile *profile, const char *line) {
     if ((value = value_after(line, "device")))
         return read_device(profile, value);
     if ((value = value_after(line, "rates")))
-        return read_numbers(value, (double *)&last->rates, RATE_COUNT);
+        return read_rates(&last->rates, value);
     if ((value = value_after(line, "threads")))
         profile->threads = (int)strtol(value, NULL, 10);
     else if ((value = value_after(line, "file")))

@@ -66,6 +66,10 @@ void store_path(const struct backend *backend, char path[BLASMUX_TEXT_SIZE]) {
     hash_text(&hash, backend->file);
     hash_text(&hash, settings_cpu_library());
     hash_text(&hash, getenv("OPENBLAS_CORETYPE"));
+    /* Another library may not say how many threads it has, and is then measured as it is. */
+    static const char *const THREADS[] = {"OMP_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS"};
+    for (size_t i = 0; i < COUNT_OF(THREADS) && settings_cpu_library(); i++)
+        hash_text(&hash, getenv(THREADS[i]));
     for (const char *const *item = backend->table->device->depends_on; item && *item; item++) {
         if (**item == '$')
             hash_text(&hash, getenv(*item + 1));
@@ -108,6 +112,11 @@ static void make_seal(char seal[SEAL_SIZE], const char *text, size_t size,
     uint64_t hash = HASH_START;
     hash_bytes(&hash, text, size);
     hash_contents(&hash, "/etc/ld.so.cache");
+    /* A probe that hung listed no files, and may only have needed longer. */
+    if (*profile->problem) {
+        hash_text(&hash, getenv("LD_LIBRARY_PATH"));
+        hash_bytes(&hash, &(int64_t){settings.probe_timeout}, sizeof(int64_t));
+    }
     for (const char *file = profile->files, *end; (end = strchr(file, '\n')); file = end + 1) {
         char path[PATH_MAX];
         SET_TEXT(path, "%.*s", (int)(end - file), file);

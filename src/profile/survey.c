@@ -88,7 +88,8 @@ static void explain_silence(struct contact *contact, struct child_ending ending)
     else
         SET_TEXT(profile->problem, "ended without an answer%s", contact->faulty_file);
     APPEND_TEXT(profile->problem, " while %s", contact->step);
-    SET_TEXT(profile->remedy, "reinstall that library or its driver: a file may be damaged");
+    SET_TEXT(profile->remedy, "reinstall that library or its driver: a file may be damaged%s",
+             ending.timed_out ? "; if it is only slow, raise BLASMUX_PROBE_TIMEOUT" : "");
 }
 
 /* Returns whether the result is worth storing. A quick failure is not, so that a repair takes

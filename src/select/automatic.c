@@ -2,6 +2,7 @@
 #include "select/automatic.h"
 
 #include "registry/lifetime.h"
+#include "select/cost.h"
 #include "select/outlook.h"
 
 static _Atomic int64_t saved_nanoseconds;
@@ -55,9 +56,9 @@ struct choice choose_automatically(const blasmux_call *call) {
         const struct outlook *started = fastest_outlook(&outlooks, true);
         if (!best)
             return (struct choice){.reason = main_obstacle(&outlooks)};
-        if (best->seconds >= outlooks.cpu_seconds)
+        if (!beats_cpu(best->seconds, outlooks.cpu_seconds))
             return (struct choice){.reason = BLASMUX_REASON_CPU_FASTER};
-        if (started && started->seconds >= outlooks.cpu_seconds)
+        if (started && !beats_cpu(started->seconds, outlooks.cpu_seconds))
             started = NULL;
         if (best != started) {
             double otherwise = started ? started->seconds : outlooks.cpu_seconds;

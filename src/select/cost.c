@@ -1,93 +1,207 @@
-/* The cost model. */
+/* The cost model. The formulas say how the work is organised; the probe finds their coefficients.
+ */
 #include "select/cost.h"
 
-#include "offload/mirror.h"
 #include "offload/offload.h"
 
 #include <math.h>
 
-/* A recent desktop or server core, and a mid-range card on PCIe 4 with full-rate doubles. */
-#define HOST(n, scale)                                                                             \
-    {                                                                                              \
-        n, {80e9 * (scale), 40e9 * (scale), 80e9 * (scale), 40e9 * (scale)}, 2e-6 * (n),           \
-            8e9 * (scale), 8e9 * (scale), 0.7, 40e9 * (n) / ((n) + 3)                              \
-    }
+/* A recent core, and a mid-range card on PCIe 4 with full-rate doubles. The habits are rounded from
+ * fits to OpenBLAS and cuBLAS. */
 const struct rates BUILT_IN_RATES = {
     .start = 0.6,
-    .overhead = 80e-6,
-    .link = 24e9,
-    .flops = {15e12, 8e12, 15e12, 8e12},
-    .solve_step = 0.3e-6,
-    .host = {HOST(1, 1), HOST(2, 1.9), HOST(8, 7), HOST(16, 12), HOST(64, 32)},
+    .cpu = {.flop = {1 / 90e9, 1 / 45e9, 1 / 90e9, 1 / 45e9},
+            .byte = 1 / 12e9,
+            .overhead = 1e-6,
+            .step = 20e-9,
+            .flop_crowding = 0.03,
+            .byte_crowding = 0.02,
+            .cache = 1e6,
+            .miss = 0.5,
+            .clearing = 0.7,
+            .syrk_rows = 16,
+            .serial_flops = 16e6,
+            /*                    flop overhead step own shared output right grain edge */
+            .habits = {[GEMM] = {1, 1, 1, 0.8, 0.2, 0.8, 1, 12, 8},
+                       [GEMMTR] = {1, 1.5, 8, 1.5, 0.3, 1, 1, 48, 4},
+                       [SYMM] = {1, 1, 1, 1, 0.3, 0.4, 2, 8, 1},
+                       [SYRK] = {1, 2, 6, 0.5, 0.7, 0.8, 1, 8, 4},
+                       [SYR2K] = {1, 1, 1, 0.7, 0.2, 0.5, 1, 8, 2},
+                       [TRMM] = {1, 0.7, 1, 1, 0.3, 0.4, 1.5, 4, 32},
+                       [TRSM] = {1.2, 0.7, 4, 0.7, 4, 4, 2, 4, 8}}},
+    .device = {.flop = {1 / 15e12, 1 / 8e12, 1 / 15e12, 1 / 8e12},
+               .overhead = 35e-6,
+               .step = 40e-9,
+               .link_byte = 1 / 24e9,
+               .link_down = 1.3,
+               .copy_byte = 1 / 15e9,
+               .copy_down = 1.4,
+               .merging = 0.3,
+               .ramp_bytes = 3e6,
+               .ramp_penalty = 1,
+               /*                   flop overhead step single ragged */
+               .habits = {[GEMM] = {1.2, 1, 0.1, 1, 0.1},
+                          [GEMMTR] = {1.5, 1, 0.1, 1, 0.2},
+                          [SYMM] = {2, 1, 1.5, 1, 0.1},
+                          [SYRK] = {1.3, 1, 0.5, 2, 0.1},
+                          [SYR2K] = {1.3, 1, 1, 3, 0.2},
+                          [TRMM] = {1.4, 1.1, 4, 1, 0.3},
+                          [TRSM] = {1.8, 1.2, 6, 1, 0.5}}},
 };
 
-static double blend(double low, double high, double share) {
-    return 1 / ((1 - share) / low + share / high);
-}
-
-struct host_rates host_rates_at(const struct rates *rates, int threads) {
-    const struct host_rates *high = rates->host;
-    while (high < rates->host + THREAD_LEVELS - 1 && high->threads < threads)
-        high++;
-    if (high == rates->host || high->threads <= threads)
-        return *high;
-    /* The time that each rate stands for is taken to be linear in 1 / threads. */
-    const struct host_rates *low = high - 1;
-    double share = (1 / low->threads - 1.0 / threads) / (1 / low->threads - 1 / high->threads);
-    struct host_rates between;
-    for (size_t i = 0; i < sizeof between / sizeof(double); i++)
-        ((double *)&between)[i] = blend(((const double *)low)[i], ((const double *)high)[i], share);
-    return between;
-}
-
-struct traffic {
-    double in, out; /* bytes */
-};
-
-static struct traffic traffic_of(const struct mirrors *mirrors) {
-    struct traffic traffic = {0, 0};
-    for (int i = 0; i < mirrors->count; i++) {
-        const struct block *host = &mirrors->items[i].host;
-        double bytes = element_count(&host->shape) * (double)blasmux_element_size(host->precision);
-        traffic.in += host->shape.access != SCALED ? bytes : 0;
-        traffic.out += host->shape.access != IN ? bytes : 0;
+static enum family family_of(const blasmux_call *call) {
+    switch (call->routine) {
+    case BLASMUX_GEMM: return GEMM;
+    case BLASMUX_GEMMTR: return GEMMTR;
+    case BLASMUX_SYMM:
+    case BLASMUX_HEMM: return SYMM;
+    case BLASMUX_SYRK:
+    case BLASMUX_HERK: return SYRK;
+    case BLASMUX_TRMM: return TRMM;
+    case BLASMUX_TRSM: return TRSM;
+    default: return SYR2K;
     }
-    return traffic;
 }
 
-double predict_cpu(const struct rates *rates, const blasmux_call *call, int threads) {
-    struct host_rates host = host_rates_at(rates, threads);
-    struct mirrors mirrors;
-    mirror_operands(&mirrors, call);
-    struct traffic traffic = traffic_of(&mirrors);
-    double flops =
-        host.flops[call->precision] * (call->routine == BLASMUX_TRSM ? host.solve_share : 1);
-    return host.overhead + flops_of(call) / flops + traffic.in / host.read +
-           traffic.out / host.write;
+struct work {
+    enum family family;
+    double rows, columns, depth, flops;
+    double a, b, output; /* bytes; in place, B is also the output */
+};
+
+static struct work work_of(const blasmux_call *call) {
+    enum family family = family_of(call);
+    double size = (double)blasmux_element_size(call->precision), depth = (double)depth_of(call);
+    double rows = (double)output_rows(call), columns = (double)call->n;
+    bool has_triangular_input = !TRAITS[call->routine].has_k;
+    return (struct work){
+        family,
+        rows,
+        columns,
+        depth,
+        flops_of(call),
+        .a = size * depth * (has_triangular_input ? depth / 2 : rows),
+        .b = family == SYRK ? 0 : size * columns * (has_triangular_input ? rows : depth),
+        .output = size * rows * columns * (TRAITS[call->routine].has_m ? 1 : 0.5)};
 }
 
-static double predict_in_one_go(const struct rates *rates, const blasmux_call *call, double copy) {
-    struct mirrors mirrors;
-    mirror_operands(&mirrors, call);
-    struct traffic traffic = traffic_of(&mirrors);
-    double compute = flops_of(call) / rates->flops[call->precision];
-    if (call->routine == BLASMUX_TRSM)
-        compute += rates->solve_step * (double)depth_of(call);
-    double host = (traffic.in + traffic.out) / copy;
-    double up = traffic.in / rates->link, down = traffic.out / rates->link;
-    double longest = MAX(MAX(host, compute), MAX(up, down));
-    double stages = MIN(1 + (traffic.in + traffic.out) / (1 << 20), 12);
-    return rates->overhead + longest + (host + compute + up + down - longest) / stages;
+static double between(double least, double value, double most) {
+    return MIN(MAX(value, least), most);
 }
 
-double predict_device(const struct rates *rates, const blasmux_call *call,
+/* ---- The CPU --------------------------------------------------------------------------------- */
+
+/* What falls to one thread of those that a call keeps busy. */
+struct share {
+    double threads;
+    double flops, length; /* kernels waste their edge of this length */
+    double own, shared;   /* bytes of input to pack */
+};
+
+/* gemm and symm share out the rows first, and then the columns. */
+static struct share share_rectangle(const struct work *work, bool is_right, double grain,
+                                    double allowed) {
+    double down = between(1, work->rows / grain, allowed);
+    double threads = between(down, work->columns / grain, allowed);
+    return (struct share){threads, work->flops / threads, work->rows / down,
+                          work->a / (is_right ? threads : down),
+                          work->b / (is_right ? down : threads)};
+}
+
+static struct share share_out(const struct cpu_rates *rates, const blasmux_call *call,
+                              const struct work *work, double allowed) {
+    double grain = rates->habits[work->family].grain, order = work->columns;
+    if (work->family == GEMM || work->family == SYMM)
+        return share_rectangle(work, work->family == SYMM && call->side == 'R', grain, allowed);
+    if (is_in_place(call)) { /* only the right-hand sides are independent */
+        double sides = call->side == 'L' ? work->columns : work->rows;
+        double threads = between(1, sides / grain, allowed);
+        return (struct share){threads, work->flops / threads, work->depth, work->a,
+                              work->b / threads};
+    }
+    if (work->family == SYRK) {
+        double threads = order < allowed * rates->syrk_rows ? 1 : allowed;
+        return (struct share){threads, work->flops / threads, order / threads, work->a / threads,
+                              work->a / threads};
+    }
+    double threads = between(1, order / grain, allowed), inputs = work->a + work->b;
+    if (work->family == SYR2K)
+        return (struct share){threads, work->flops / threads, order / threads, inputs,
+                              inputs / threads};
+    /* gemmtr halves its triangle into ever smaller gemms, so a band along the diagonal is serial.
+     */
+    double serial = MIN(sqrt(rates->serial_flops / (2 * work->flops)), 1);
+    return (struct share){threads, work->flops * (serial + (1 - serial) / allowed), order / threads,
+                          work->a, inputs / threads};
+}
+
+double predict_cpu(const struct cpu_rates *rates, const blasmux_call *call, int threads) {
+    const struct work work = work_of(call);
+    const struct cpu_habits *habits = &rates->habits[work.family];
+    const struct share share = share_out(rates, call, &work, MAX(threads, 1));
+    double helpers = share.threads - 1;
+
+    double flops = share.flops * (1 + habits->edge / share.length);
+    double computing =
+        flops * habits->flop * rates->flop[call->precision] * (1 + helpers * rates->flop_crowding);
+
+    bool is_right = call->side == 'R' && !TRAITS[call->routine].has_k;
+    bool clears = is_zero(call->beta) && !is_in_place(call);
+    double bytes =
+        share.own * habits->own_byte * (is_right ? habits->right_side : 1) +
+        share.shared * habits->shared_byte +
+        work.output / share.threads * habits->output_byte * (1 + clears * rates->clearing);
+    double all = work.a + work.b + work.output;
+    double missed = all / (all + rates->cache * share.threads);
+    double moving =
+        bytes * rates->byte * (1 + missed * rates->miss) * (1 + helpers * rates->byte_crowding);
+
+    double waiting = share.threads * habits->overhead * rates->overhead +
+                     MIN(helpers, 1) * work.depth * habits->step * rates->step;
+    return computing + moving + waiting;
+}
+
+/* ---- A device -------------------------------------------------------------------------------- */
+
+/* Two stages of a pipeline take longer than the slower one, and less than both in turn. */
+static double overlapped(double first, double second) {
+    return sqrt(first * first + second * second);
+}
+
+static bool shares_inputs(const blasmux_call *call) {
+    return call->a.base && call->a.base == call->b.base && call->a.offset == call->b.offset;
+}
+
+double predict_in_one_go(const struct device_rates *rates, const blasmux_call *call,
+                         int copy_threads) {
+    const struct work work = work_of(call);
+    const struct device_habits *habits = &rates->habits[work.family];
+    double up = shares_inputs(call) ? MAX(work.a, work.b) : work.a + work.b, down = work.output;
+    bool merges = !is_zero(call->beta) && !is_in_place(call);
+
+    double link = rates->link_byte * (up + down * rates->link_down);
+    double copying = rates->copy_byte / copy_threads *
+                     (up + down * rates->copy_down * (1 + merges * rates->merging));
+    double ramp = (up + down) / (1 + (up + down) / rates->ramp_bytes);
+    double ragged = TRAITS[call->routine].has_k ? down : work.a;
+    double moving = overlapped(link, copying) + ramp * rates->ramp_penalty * rates->copy_byte +
+                    ragged * habits->ragged_byte * rates->link_byte;
+
+    /* A chain of dependent steps keeps a device waiting, and only part of it overlaps anything. */
+    double chain = work.depth * habits->step * rates->step *
+                   (call->precision == BLASMUX_S ? habits->single_step : 1);
+    double computing = work.flops * habits->flop * rates->flop[call->precision];
+    return habits->overhead * rates->overhead + overlapped(moving, computing + chain) + chain / 2;
+}
+
+/* Follows the engine as it halves a call to fit. Each part pays for its own transfers. */
+double predict_device(const struct device_rates *rates, const blasmux_call *call,
                       struct device_limits limits) {
-    double copy = host_rates_at(rates, limits.copy_threads).copy;
     blasmux_call part = *call;
     enum axis axis;
     while (offload_must_split(&part, limits.workspace, limits.kept, &axis)) {
         int64_t *length = axis == ROWS ? &part.m : axis == COLUMNS ? &part.n : &part.k;
         *length = (*length + 1) / 2;
     }
-    return predict_in_one_go(rates, &part, copy) * flops_of(call) / flops_of(&part);
+    return predict_in_one_go(rates, &part, limits.copy_threads) * flops_of(call) / flops_of(&part);
 }

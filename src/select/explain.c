@@ -7,6 +7,7 @@
 #include "report/last_call.h"
 #include "report/message.h"
 #include "select/automatic.h"
+#include "select/cost.h"
 #include "select/outlook.h"
 #include "select/small.h"
 
@@ -80,7 +81,7 @@ static struct last_call foresee(const blasmux_call *call, const struct outlooks 
         return placed(call, DEFAULT_CPU, BLASMUX_REASON_SMALL);
     if (!best)
         return placed(call, DEFAULT_CPU, main_obstacle(outlooks));
-    if (!lifetime_allows_devices(&reason) || best->seconds >= outlooks->cpu_seconds)
+    if (!lifetime_allows_devices(&reason) || !beats_cpu(best->seconds, outlooks->cpu_seconds))
         return placed(call, DEFAULT_CPU, reason);
     double calls =
         (best->start_seconds - savings_so_far()) / (outlooks->cpu_seconds - best->seconds);

@@ -34,7 +34,7 @@ static const struct rates *look_at(struct outlook *outlook, const blasmux_call *
         outlook->is_usable = true;
     const blasmux_device_operations *operations = backend->table->device;
     outlook->seconds =
-        predict_device(rates, call,
+        predict_device(&rates->device, call,
                        (struct device_limits){copy_threads, workspace_limit(info, operations),
                                               workspace_kept(operations)});
     /* A device that was started by name still costs a probe before it can be chosen. */
@@ -70,9 +70,8 @@ void outlooks_for(const blasmux_call *call, struct outlooks *outlooks) {
             next->is_usable = false;
         has_usable |= next->is_usable;
     }
-    int threads = library_threads();
     outlooks->cpu_is_measured = for_cpu != &BUILT_IN_RATES;
-    outlooks->cpu_seconds = predict_cpu(for_cpu, call, threads > 0 ? threads : copy_threads);
+    outlooks->cpu_seconds = predict_cpu(&for_cpu->cpu, call, library_threads());
 }
 
 const struct outlook *fastest_outlook(const struct outlooks *outlooks, bool only_started) {
