@@ -19,6 +19,7 @@ enum { MOST_RATES = sizeof(struct rates) / sizeof(double), MOST_ROUNDS = 16, MOS
 #define MACHINE 3.0
 #define HABIT 0.8
 #define SLIGHT 0.35
+#define TRIM 0.15
 #define FIXED 1e-3
 
 struct problem {
@@ -139,7 +140,7 @@ static double on_cpu(const void *rates, const struct sample *sample) {
 
 void fit_cpu(struct cpu_rates *rates, struct samples samples) {
     struct cpu_rates spreads = {.flop = {MACHINE, MACHINE, MACHINE, MACHINE},
-                                .byte = MACHINE,
+                                .byte = {MACHINE, MACHINE, MACHINE, MACHINE},
                                 .overhead = MACHINE,
                                 .step = MACHINE,
                                 .flop_crowding = 2 * HABIT,
@@ -147,11 +148,20 @@ void fit_cpu(struct cpu_rates *rates, struct samples samples) {
                                 .cache = HABIT,
                                 .miss = HABIT,
                                 .clearing = HABIT,
+                                .handover = HABIT,
                                 .syrk_rows = HABIT,
                                 .serial_flops = HABIT};
     for (enum family family = 0; family < FAMILY_COUNT; family++)
-        spreads.habits[family] =
-            (struct cpu_habits){SLIGHT, HABIT, HABIT, HABIT, HABIT, HABIT, SLIGHT, HABIT, HABIT};
+        spreads.habits[family] = (struct cpu_habits){{TRIM, TRIM, TRIM, TRIM},
+                                                     SLIGHT,
+                                                     HABIT,
+                                                     HABIT,
+                                                     HABIT,
+                                                     HABIT,
+                                                     HABIT,
+                                                     SLIGHT,
+                                                     HABIT,
+                                                     HABIT};
     fit(&(struct problem){sizeof spreads / sizeof(double), (double *)rates, (double *)&spreads,
                           on_cpu, .samples = samples},
         &rates->syrk_rows);
@@ -170,8 +180,8 @@ void fit_device(struct device_rates *rates, struct samples samples) {
                                    .copy_byte = 2 * HABIT,
                                    .copy_down = SLIGHT,
                                    .merging = HABIT,
-                                   .ramp_bytes = HABIT,
-                                   .ramp_penalty = HABIT};
+                                   .fill = {HABIT, HABIT},
+                                   .handover = {HABIT, HABIT}};
     for (enum family family = 0; family < FAMILY_COUNT; family++)
         spreads.habits[family] = (struct device_habits){SLIGHT, SLIGHT, HABIT, HABIT, HABIT};
     fit(&(struct problem){sizeof spreads / sizeof(double), (double *)rates, (double *)&spreads,

@@ -87,7 +87,7 @@ static blasmux_status examine(const struct backend *backend, int index, enum kno
         status = check_device(device, record, &first_call_seconds);
     bool measures = status == BLASMUX_OK && wanted >= MEASURED && !*record->problem;
     if (measures)
-        status = measure_machine(device, &record->rates, wanted == TUNED);
+        status = measure_machine(device, &record->rates, wanted == TUNED, started);
     record->rates.start = start_seconds + first_call_seconds;
     if (status == BLASMUX_OK)
         record->knowledge = measures ? wanted : CHECKED;

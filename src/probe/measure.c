@@ -16,15 +16,20 @@
 #include <stdlib.h>
 
 struct effort {
-    double device_seconds, cpu_seconds;
-    double longest_call; /* in seconds */
-    int least_samples;   /* at each thread count, even if the time is up */
-    int runs;            /* of each call */
+    double deadline; /* in seconds from the probe's start, by which the random calls should end */
+    double least_seconds, most_seconds; /* to spend on them all the same */
+    double longest_call;                /* in seconds */
+    int least_samples;                  /* at each thread count, even if the time is up */
+    int runs;                           /* of each call */
 };
 
-static const struct effort QUICK = {0.4, 0.45, 2e-3, 4, 3}, THOROUGH = {4, 6, 8e-3, 20, 5};
+static const struct effort QUICK = {1.65, 0.45, 1.1, 2e-3, 4, 3},
+                           THOROUGH = {0, 10, 10, 8e-3, 20, 5};
 
 enum { MOST_SAMPLES = 4096, SMALLEST_SIZE = 8, LARGEST_SIZE = 8192 };
+
+/* The device has fewer rates to find than the CPU. */
+#define DEVICE_SHARE 0.45
 
 /* The share of the effort that goes to 1 thread, 2, an intermediate number, and all. */
 static const double LEVEL_SHARES[] = {0.1, 0.3, 0.15, 0.45};
@@ -38,8 +43,8 @@ struct bench {
     blasmux_status status;
     struct samples samples;
     unsigned short seed[3];
-    double slowness;      /* of the latest samples, against their predictions */
-    double seconds_spent; /* of the effort */
+    double slowness; /* of the latest samples, against their predictions */
+    double seconds_allowed, seconds_spent;
 };
 
 /* ---- Timing ---------------------------------------------------------------------------------- */
@@ -159,16 +164,18 @@ static blasmux_call random_call(struct bench *bench, blasmux_routine routine) {
  * False if there is none, as on a device that lacks the routine. */
 static bool choose_call(struct bench *bench, enum place place, blasmux_routine routine,
                         double seconds, blasmux_call *chosen) {
-    enum { CANDIDATES = 2, MOST_DRAWS = 400 };
-    const double leniency = 1.02; /* for a device on which no call is that quick */
+    enum { MOST_DRAWS = 400 };
+    int candidates =
+        nrand48(bench->seed) % 3 == 0 ? 1 : 5; /* some calls should be far from a tie */
+    const double leniency = 1.02;              /* for a device on which no call is that quick */
     int threads = place == ON_CPU ? library_threads() : crew_allowance(), found = 0;
     double closest = INFINITY;
-    for (int draw = 0; draw < MOST_DRAWS && found < CANDIDATES; draw++) {
+    for (int draw = 0; draw < MOST_DRAWS && found < candidates; draw++) {
         blasmux_call call = random_call(bench, routine);
         if (is_small(&call) || !fits_scratch(&call) ||
             (place == ON_DEVICE && !(offload_supports(bench->device, &call) && fits(bench, &call))))
             continue;
-        seconds *= leniency;
+        seconds *= found ? 1 : leniency;
         if (predict(bench, place, &call, threads) * bench->slowness > seconds)
             continue;
         found++;
@@ -202,7 +209,7 @@ static void sample_for(struct bench *bench, enum place place, double seconds, in
         }
         elapsed = seconds_now() - start;
         double spent = bench->seconds_spent + fmin(elapsed, seconds);
-        announce_percent((int)(100 * spent / (effort->device_seconds + effort->cpu_seconds)));
+        announce_percent((int)(100 * spent / bench->seconds_allowed));
     }
     bench->seconds_spent += seconds;
 }
@@ -229,7 +236,8 @@ static void sample_all_levels(struct bench *bench, enum place place, double seco
 }
 
 /* The device goes first, while the CPU library's threads are asleep. */
-blasmux_status measure_machine(struct device *device, struct rates *rates, bool is_thorough) {
+blasmux_status measure_machine(struct device *device, struct rates *rates, bool is_thorough,
+                               double started) {
     static struct sample samples[MOST_SAMPLES];
     struct bench bench = {device,       rates,        is_thorough ? &THOROUGH : &QUICK,
                           BLASMUX_OK,   {samples, 0}, {1, 2, 3},
@@ -241,14 +249,17 @@ blasmux_status measure_machine(struct device *device, struct rates *rates, bool 
     const struct device_rates expected = rates->device;
     if (bench.status == BLASMUX_OK)
         fit_device(&rates->device, bench.samples); /* a first idea of which calls are quick */
-    sample_all_levels(&bench, ON_DEVICE, bench.effort->device_seconds);
+    double left = started + bench.effort->deadline - seconds_now();
+    bench.seconds_allowed =
+        fmin(fmax(left, bench.effort->least_seconds), bench.effort->most_seconds);
+    sample_all_levels(&bench, ON_DEVICE, bench.seconds_allowed * DEVICE_SHARE);
     if (bench.status != BLASMUX_OK)
         return bench.status;
     rates->device = expected;
     fit_device(&rates->device, bench.samples);
 
     bench.samples.count = 0;
-    sample_all_levels(&bench, ON_CPU, bench.effort->cpu_seconds);
+    sample_all_levels(&bench, ON_CPU, bench.seconds_allowed * (1 - DEVICE_SHARE));
     fit_cpu(&rates->cpu, bench.samples);
     announce_percent(100);
     return BLASMUX_OK;

@@ -21,7 +21,8 @@ void refill_output(const blasmux_call *call);
 blasmux_status check_device(struct device *device, struct device_record *record,
                             double *first_call_seconds);
 
-/* Fills in all the rates but `start`. */
-blasmux_status measure_machine(struct device *device, struct rates *rates, bool is_thorough);
+/* Fills in all the rates but `start`. `started` is when the probe began, by seconds_now. */
+blasmux_status measure_machine(struct device *device, struct rates *rates, bool is_thorough,
+                               double started);
 
 #endif

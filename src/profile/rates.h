@@ -11,6 +11,7 @@ enum family { GEMM, GEMMTR, SYMM, SYRK, SYR2K, TRMM, TRSM, FAMILY_COUNT };
 
 /* How a family departs from the CPU's rates. All but the last two are factors. */
 struct cpu_habits {
+    double call[PRECISION_COUNT]; /* on the whole time */
     double flop, overhead, step;
     double own_byte;    /* of input that each thread packs for itself */
     double shared_byte; /* of input that the threads pack between them */
@@ -22,15 +23,17 @@ struct cpu_habits {
 
 struct cpu_rates {
     double flop[PRECISION_COUNT]; /* seconds, on one thread */
-    double byte;                  /* seconds, on one thread, for operands that fit its cache */
+    double byte[PRECISION_COUNT]; /* seconds, on one thread, for operands that fit its cache */
     double overhead;              /* seconds for each thread that a call sets to work */
     double step;                  /* seconds that threads wait for each other, for each term */
     double flop_crowding, byte_crowding; /* how much each thread slows the others down */
     double cache;                        /* bytes for each thread */
     double miss;                         /* the extra cost of a byte beyond those */
     double clearing;                     /* the extra cost of an output byte when beta is 0 */
-    double syrk_rows;                    /* with fewer rows for each thread, syrk uses only one */
-    double serial_flops;                 /* of the largest gemm that gains nothing from threads */
+    double
+        handover; /* the cost of an output byte that other threads take from the caller's cache */
+    double syrk_rows;    /* with fewer rows for each thread, syrk uses only one */
+    double serial_flops; /* of the largest gemm that gains nothing from threads */
     struct cpu_habits habits[FAMILY_COUNT];
 };
 
@@ -41,15 +44,20 @@ struct device_habits {
     double ragged_byte; /* the extra cost of a byte of the triangle, or else of the output */
 };
 
+/* The extra cost of roughly the first so many bytes, as a factor on copy_byte. */
+struct ramp {
+    double bytes, penalty;
+};
+
 struct device_rates {
-    double flop[PRECISION_COUNT];    /* seconds, in a large gemm */
-    double overhead;                 /* seconds for a call */
-    double step;                     /* seconds for each term of a sum, however narrow the call */
-    double link_byte, link_down;     /* seconds on the way up; a factor for the way down */
-    double copy_byte, copy_down;     /* likewise for one host thread's copying */
-    double merging;                  /* the extra cost of copying down when beta is not 0 */
-    double ramp_bytes, ramp_penalty; /* how many bytes pass before the stages overlap, and their
-                                        extra cost */
+    double flop[PRECISION_COUNT]; /* seconds, in a large gemm */
+    double overhead;              /* seconds for a call */
+    double step;                  /* seconds for each term of a sum, however narrow the call */
+    double link_byte, link_down;  /* seconds on the way up; a factor for the way down */
+    double copy_byte, copy_down;  /* likewise for one host thread's copying */
+    double merging;               /* the extra cost of copying down when beta is not 0 */
+    struct ramp fill;             /* before the stages overlap */
+    struct ramp handover;         /* of the output, from the caller's cache to the other threads */
     struct device_habits habits[FAMILY_COUNT];
 };
 

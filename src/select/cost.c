@@ -10,43 +10,44 @@
  * fits to OpenBLAS and cuBLAS. */
 const struct rates BUILT_IN_RATES = {
     .start = 0.6,
-    .cpu = {.flop = {1 / 90e9, 1 / 45e9, 1 / 90e9, 1 / 45e9},
-            .byte = 1 / 12e9,
-            .overhead = 1e-6,
+    .cpu = {.flop = {1 / 100e9, 1 / 50e9, 1 / 100e9, 1 / 50e9},
+            .byte = {1 / 15e9, 1 / 20e9, 1 / 20e9, 1 / 30e9},
+            .overhead = 0.7e-6,
             .step = 20e-9,
-            .flop_crowding = 0.03,
-            .byte_crowding = 0.02,
-            .cache = 1e6,
-            .miss = 0.5,
-            .clearing = 0.7,
+            .flop_crowding = 0.04,
+            .byte_crowding = 0.04,
+            .cache = 1.5e6,
+            .miss = 0.4,
+            .clearing = 2,
+            .handover = 1,
             .syrk_rows = 16,
             .serial_flops = 16e6,
-            /*                    flop overhead step own shared output right grain edge */
-            .habits = {[GEMM] = {1, 1, 1, 0.8, 0.2, 0.8, 1, 12, 8},
-                       [GEMMTR] = {1, 1.5, 8, 1.5, 0.3, 1, 1, 48, 4},
-                       [SYMM] = {1, 1, 1, 1, 0.3, 0.4, 2, 8, 1},
-                       [SYRK] = {1, 2, 6, 0.5, 0.7, 0.8, 1, 8, 4},
-                       [SYR2K] = {1, 1, 1, 0.7, 0.2, 0.5, 1, 8, 2},
-                       [TRMM] = {1, 0.7, 1, 1, 0.3, 0.4, 1.5, 4, 32},
-                       [TRSM] = {1.2, 0.7, 4, 0.7, 4, 4, 2, 4, 8}}},
+            /* call, flop, overhead, step, own, shared, output, right side, grain, edge */
+            .habits = {[GEMM] = {{1, 1, 1, 1}, 1, 1, 1.2, 0.5, 0.2, 0.4, 1, 16, 10},
+                       [GEMMTR] = {{1, 1, 1, 1}, 1, 1.5, 4, 2.5, 0.4, 0.4, 1, 100, 4},
+                       [SYMM] = {{1, 1, 1, 1}, 1, 1.5, 1.5, 1.4, 0.3, 0.4, 1.8, 10, 4},
+                       [SYRK] = {{1, 1, 1, 1}, 0.9, 2, 6, 0.6, 1.3, 0.6, 1, 8, 4},
+                       [SYR2K] = {{1, 1, 1, 1}, 0.9, 1, 0.8, 1, 0.3, 0.4, 1, 8, 2},
+                       [TRMM] = {{1, 1, 1, 1}, 1, 0.6, 0.8, 1.2, 0.2, 0.3, 2, 3, 28},
+                       [TRSM] = {{1, 1, 1, 1}, 1.4, 0.6, 6, 0.5, 3.5, 3.5, 2.5, 4, 32}}},
     .device = {.flop = {1 / 15e12, 1 / 8e12, 1 / 15e12, 1 / 8e12},
                .overhead = 35e-6,
-               .step = 40e-9,
+               .step = 50e-9,
                .link_byte = 1 / 24e9,
-               .link_down = 1.3,
-               .copy_byte = 1 / 15e9,
-               .copy_down = 1.4,
-               .merging = 0.3,
-               .ramp_bytes = 3e6,
-               .ramp_penalty = 1,
-               /*                   flop overhead step single ragged */
-               .habits = {[GEMM] = {1.2, 1, 0.1, 1, 0.1},
-                          [GEMMTR] = {1.5, 1, 0.1, 1, 0.2},
-                          [SYMM] = {2, 1, 1.5, 1, 0.1},
-                          [SYRK] = {1.3, 1, 0.5, 2, 0.1},
-                          [SYR2K] = {1.3, 1, 1, 3, 0.2},
+               .link_down = 1.2,
+               .copy_byte = 1 / 16e9,
+               .copy_down = 1.5,
+               .merging = 0.2,
+               .fill = {1.5e6, 0.8},
+               .handover = {2e6, 1},
+               /* flop, overhead, step, single step, ragged byte */
+               .habits = {[GEMM] = {1.2, 1, 0.15, 1, 0.1},
+                          [GEMMTR] = {1.5, 1, 0.15, 1, 0.3},
+                          [SYMM] = {2, 1, 1.7, 1, 0.1},
+                          [SYRK] = {1.3, 1, 0.5, 2, 0.2},
+                          [SYR2K] = {1.3, 1, 0.7, 5, 0.4},
                           [TRMM] = {1.4, 1.1, 4, 1, 0.3},
-                          [TRSM] = {1.8, 1.2, 6, 1, 0.5}}},
+                          [TRSM] = {1.8, 1.15, 6.5, 1, 0.5}}},
 };
 
 static enum family family_of(const blasmux_call *call) {
@@ -87,6 +88,11 @@ static struct work work_of(const blasmux_call *call) {
 
 static double between(double least, double value, double most) {
     return MIN(MAX(value, least), most);
+}
+
+/* All of a few bytes, and no more than `limit` of many. */
+static double first_of(double bytes, double limit) {
+    return bytes * limit / (bytes + limit);
 }
 
 /* ---- The CPU --------------------------------------------------------------------------------- */
@@ -153,12 +159,14 @@ double predict_cpu(const struct cpu_rates *rates, const blasmux_call *call, int 
         work.output / share.threads * habits->output_byte * (1 + clears * rates->clearing);
     double all = work.a + work.b + work.output;
     double missed = all / (all + rates->cache * share.threads);
-    double moving =
-        bytes * rates->byte * (1 + missed * rates->miss) * (1 + helpers * rates->byte_crowding);
+    double handed_over = first_of(work.output, rates->cache) * helpers / share.threads;
+    double moving = rates->byte[call->precision] *
+                    (bytes * (1 + missed * rates->miss) * (1 + helpers * rates->byte_crowding) +
+                     handed_over * rates->handover);
 
     double waiting = share.threads * habits->overhead * rates->overhead +
                      MIN(helpers, 1) * work.depth * habits->step * rates->step;
-    return computing + moving + waiting;
+    return (computing + moving + waiting) * habits->call[call->precision];
 }
 
 /* ---- A device -------------------------------------------------------------------------------- */
@@ -182,9 +190,11 @@ double predict_in_one_go(const struct device_rates *rates, const blasmux_call *c
     double link = rates->link_byte * (up + down * rates->link_down);
     double copying = rates->copy_byte / copy_threads *
                      (up + down * rates->copy_down * (1 + merges * rates->merging));
-    double ramp = (up + down) / (1 + (up + down) / rates->ramp_bytes);
+    double handed_over = first_of(down, rates->handover.bytes) * (1 - 1.0 / copy_threads);
+    double ramps = first_of(up, rates->fill.bytes) * rates->fill.penalty +
+                   handed_over * rates->handover.penalty * (1 + merges * rates->merging);
     double ragged = TRAITS[call->routine].has_k ? down : work.a;
-    double moving = overlapped(link, copying) + ramp * rates->ramp_penalty * rates->copy_byte +
+    double moving = overlapped(link, copying) + ramps * rates->copy_byte +
                     ragged * habits->ragged_byte * rates->link_byte;
 
     /* A chain of dependent steps keeps a device waiting, and only part of it overlaps anything. */

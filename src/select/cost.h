@@ -20,9 +20,9 @@ struct device_limits {
 double predict_device(const struct device_rates *rates, const blasmux_call *call,
                       struct device_limits limits);
 
-/* Predictions are typically out by this much, so anything closer is a tie. Ties go to the CPU,
+/* Predictions are easily out by this much, so anything closer is a tie. Ties go to the CPU,
  * where a wrong guess leaves the program no slower than it was. */
-#define TIE_RATIO 1.12
+#define TIE_RATIO 1.08
 
 static inline bool beats_cpu(double device_seconds, double cpu_seconds) {
     return device_seconds * TIE_RATIO < cpu_seconds;
