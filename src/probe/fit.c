@@ -147,6 +147,7 @@ void fit_cpu(struct cpu_rates *rates, struct samples samples) {
                                 .byte_crowding = 2 * HABIT,
                                 .cache = HABIT,
                                 .miss = HABIT,
+                                .far_byte = SLIGHT,
                                 .clearing = HABIT,
                                 .handover = HABIT,
                                 .syrk_rows = HABIT,

@@ -23,8 +23,8 @@ struct effort {
     int runs;                           /* of each call */
 };
 
-static const struct effort QUICK = {1.65, 0.45, 1.1, 2e-3, 4, 3},
-                           THOROUGH = {0, 10, 10, 8e-3, 20, 5};
+static const struct effort QUICK = {1.6, 0.45, 1.1, 2e-3, 4, 4},
+                           THOROUGH = {0, 10, 10, 8e-3, 20, 6};
 
 enum { MOST_SAMPLES = 4096, SMALLEST_SIZE = 8, LARGEST_SIZE = 8192 };
 
@@ -71,7 +71,7 @@ static blasmux_status run_resident(struct device *device, const blasmux_call *ca
 static double time_of(struct bench *bench, enum place place, const blasmux_call *call) {
     double least = INFINITY;
     for (int run = 0; run < bench->effort->runs && bench->status == BLASMUX_OK; run++) {
-        if (run >= 2 && least > bench->effort->longest_call)
+        if (run >= 2 && least > bench->effort->longest_call / 4)
             break;
         if (place != RESIDENT)
             refill_output(call);
@@ -201,7 +201,7 @@ static void sample_for(struct bench *bench, enum place place, double seconds, in
     for (int i = 0; i < most_samples && bench->status == BLASMUX_OK &&
                     (i < effort->least_samples || elapsed < seconds);
          i++) {
-        blasmux_call call;
+        blasmux_call call = {0};
         if (choose_call(bench, place, ROUTINES[i % COUNT_OF(ROUTINES)],
                         effort->longest_call * LENGTHS[i % COUNT_OF(LENGTHS)], &call)) {
             call = on_scratch(call);

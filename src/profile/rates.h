@@ -29,7 +29,8 @@ struct cpu_rates {
     double flop_crowding, byte_crowding; /* how much each thread slows the others down */
     double cache;                        /* bytes for each thread */
     double miss;                         /* the extra cost of a byte beyond those */
-    double clearing;                     /* the extra cost of an output byte when beta is 0 */
+    double far_byte; /* the extra cost of one that the shared cache misses too */
+    double clearing; /* the extra cost of an output byte when beta is 0 */
     double
         handover; /* the cost of an output byte that other threads take from the caller's cache */
     double syrk_rows;    /* with fewer rows for each thread, syrk uses only one */
@@ -41,7 +42,7 @@ struct cpu_rates {
 struct device_habits {
     double flop, overhead, step;
     double single_step; /* on step, in real single precision, which often has kernels of its own */
-    double ragged_byte; /* the extra cost of a byte of the triangle, or else of the output */
+    double ragged_byte; /* the extra cost of the first bytes of the triangle, or else the output */
 };
 
 /* The extra cost of roughly the first so many bytes, as a factor on copy_byte. */

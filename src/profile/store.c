@@ -49,14 +49,9 @@ static void hash_contents(uint64_t *hash, const char *pattern) {
 }
 
 static void hash_processor(uint64_t *hash) {
-    size_t size = 0;
-    char *text = read_file("/proc/cpuinfo", BLASMUX_TEXT_SIZE, &size);
-    const char *model = text ? strstr(text, "model name") : NULL;
-    if (!model && text)
-        model = strstr(text, "CPU part");
-    if (model)
-        hash_bytes(hash, model, strcspn(model, "\n"));
-    free(text);
+    char name[BLASMUX_NAME_SIZE];
+    processor_name(name, sizeof name);
+    hash_text(hash, name);
     hash_bytes(hash, &(int){allowed_processors()}, sizeof(int));
 }
 

@@ -2,7 +2,9 @@
  */
 #include "select/cost.h"
 
+#include "offload/batch.h"
 #include "offload/offload.h"
+#include "select/small.h"
 
 #include <math.h>
 
@@ -11,48 +13,50 @@
 const struct rates BUILT_IN_RATES = {
     .start = 0.6,
     .cpu = {.flop = {1 / 100e9, 1 / 50e9, 1 / 100e9, 1 / 50e9},
-            .byte = {1 / 15e9, 1 / 20e9, 1 / 20e9, 1 / 30e9},
-            .overhead = 0.7e-6,
-            .step = 20e-9,
-            .flop_crowding = 0.04,
+            .byte = {1 / 13e9, 1 / 16e9, 1 / 17e9, 1 / 23e9},
+            .overhead = 0.6e-6,
+            .step = 15e-9,
+            .flop_crowding = 0.035,
             .byte_crowding = 0.04,
-            .cache = 1.5e6,
-            .miss = 0.4,
-            .clearing = 2,
+            .cache = 1.7e6,
+            .miss = 0.2,
+            .far_byte = 0.35,
+            .clearing = 4,
             .handover = 1,
             .syrk_rows = 16,
-            .serial_flops = 16e6,
+            .serial_flops = 20e6,
             /* call, flop, overhead, step, own, shared, output, right side, grain, edge */
-            .habits = {[GEMM] = {{1, 1, 1, 1}, 1, 1, 1.2, 0.5, 0.2, 0.4, 1, 16, 10},
-                       [GEMMTR] = {{1, 1, 1, 1}, 1, 1.5, 4, 2.5, 0.4, 0.4, 1, 100, 4},
-                       [SYMM] = {{1, 1, 1, 1}, 1, 1.5, 1.5, 1.4, 0.3, 0.4, 1.8, 10, 4},
-                       [SYRK] = {{1, 1, 1, 1}, 0.9, 2, 6, 0.6, 1.3, 0.6, 1, 8, 4},
-                       [SYR2K] = {{1, 1, 1, 1}, 0.9, 1, 0.8, 1, 0.3, 0.4, 1, 8, 2},
-                       [TRMM] = {{1, 1, 1, 1}, 1, 0.6, 0.8, 1.2, 0.2, 0.3, 2, 3, 28},
-                       [TRSM] = {{1, 1, 1, 1}, 1.4, 0.6, 6, 0.5, 3.5, 3.5, 2.5, 4, 32}}},
+            .habits = {[GEMM] = {{1, 1, 1, 1}, 1, 1.3, 1.2, 0.9, 0.2, 0.3, 1, 20, 10},
+                       [GEMMTR] = {{1, 1, 1, 1}, 1, 2.5, 3, 2.8, 0.4, 0.3, 1, 90, 2},
+                       [SYMM] = {{1, 1, 1, 1}, 1, 1.2, 2.5, 2.4, 0.3, 0.25, 1, 16, 8},
+                       [SYRK] = {{1, 1, 1, 1}, 1, 3, 4, 0.7, 2, 0.3, 1, 8, 6},
+                       [SYR2K] = {{1, 1, 1, 1}, 0.85, 0.6, 0.9, 1.5, 0.3, 0.3, 1, 6, 1},
+                       [TRMM] = {{1, 1, 1, 1}, 1.1, 0.4, 0.8, 1.3, 0.25, 0.3, 2, 3, 20},
+                       [TRSM] = {{1, 1, 1, 1}, 1.5, 0.4, 8, 0.6, 5, 5, 3.2, 5, 16}}},
     .device = {.flop = {1 / 15e12, 1 / 8e12, 1 / 15e12, 1 / 8e12},
                .overhead = 35e-6,
-               .step = 50e-9,
+               .step = 55e-9,
                .link_byte = 1 / 24e9,
-               .link_down = 1.2,
-               .copy_byte = 1 / 16e9,
-               .copy_down = 1.5,
+               .link_down = 1.1,
+               .copy_byte = 1 / 14e9,
+               .copy_down = 1.35,
                .merging = 0.2,
-               .fill = {1.5e6, 0.8},
-               .handover = {2e6, 1},
+               .fill = {2.5e6, 0.4},
+               .handover = {3e6, 1},
                /* flop, overhead, step, single step, ragged byte */
-               .habits = {[GEMM] = {1.2, 1, 0.15, 1, 0.1},
-                          [GEMMTR] = {1.5, 1, 0.15, 1, 0.3},
-                          [SYMM] = {2, 1, 1.7, 1, 0.1},
-                          [SYRK] = {1.3, 1, 0.5, 2, 0.2},
-                          [SYR2K] = {1.3, 1, 0.7, 5, 0.4},
-                          [TRMM] = {1.4, 1.1, 4, 1, 0.3},
-                          [TRSM] = {1.8, 1.15, 6.5, 1, 0.5}}},
+               .habits = {[GEMM] = {1.1, 1, 0.17, 1, 0.1},
+                          [GEMMTR] = {1.5, 1.1, 0.15, 1, 0.9},
+                          [SYMM] = {2, 1.1, 1.4, 1.2, 0.3},
+                          [SYRK] = {1.2, 1, 0.4, 2, 0.4},
+                          [SYR2K] = {1.3, 1.1, 0.6, 4.5, 1.2},
+                          [TRMM] = {1.4, 1, 4, 1, 0.5},
+                          [TRSM] = {1.5, 1, 6, 1, 0.6}}},
 };
 
 static enum family family_of(const blasmux_call *call) {
     switch (call->routine) {
-    case BLASMUX_GEMM: return GEMM;
+    case BLASMUX_GEMM:
+    case BLASMUX_GEMM_BATCH_STRIDED: return GEMM;
     case BLASMUX_GEMMTR: return GEMMTR;
     case BLASMUX_SYMM:
     case BLASMUX_HEMM: return SYMM;
@@ -75,7 +79,7 @@ static struct work work_of(const blasmux_call *call) {
     double size = (double)blasmux_element_size(call->precision), depth = (double)depth_of(call);
     double rows = (double)output_rows(call), columns = (double)call->n;
     bool has_triangular_input = !TRAITS[call->routine].has_k;
-    return (struct work){
+    struct work work = {
         family,
         rows,
         columns,
@@ -84,6 +88,13 @@ static struct work work_of(const blasmux_call *call) {
         .a = size * depth * (has_triangular_input ? depth / 2 : rows),
         .b = family == SYRK ? 0 : size * columns * (has_triangular_input ? rows : depth),
         .output = size * rows * columns * (TRAITS[call->routine].has_m ? 1 : 0.5)};
+    if (is_batch(call)) {
+        double count = (double)call->batch.count;
+        work.a *= call->batch.a ? count : 1;
+        work.b *= call->batch.b ? count : 1;
+        work.output *= count;
+    }
+    return work;
 }
 
 static double between(double least, double value, double most) {
@@ -141,6 +152,16 @@ static struct share share_out(const struct cpu_rates *rates, const blasmux_call 
                           work->a, inputs / threads};
 }
 
+/* The time to fetch operands that outgrow the shared cache. The probe's are seldom that large, so
+ * it finds only the scale of this. */
+static double far_seconds(const struct cpu_rates *rates, const blasmux_call *call, double threads) {
+    const double shared_cache = 64e6, saturating_threads = 8;
+    const struct work work = work_of(call);
+    double all = work.a + work.b + work.output;
+    return (all + work.output) * all / (all + shared_cache) * rates->far_byte *
+           rates->byte[call->precision] * (1 / threads + 1 / saturating_threads);
+}
+
 double predict_cpu(const struct cpu_rates *rates, const blasmux_call *call, int threads) {
     const struct work work = work_of(call);
     const struct cpu_habits *habits = &rates->habits[work.family];
@@ -166,7 +187,22 @@ double predict_cpu(const struct cpu_rates *rates, const blasmux_call *call, int 
 
     double waiting = share.threads * habits->overhead * rates->overhead +
                      MIN(helpers, 1) * work.depth * habits->step * rates->step;
-    return (computing + moving + waiting) * habits->call[call->precision];
+    return (computing + moving + far_seconds(rates, call, share.threads) + waiting) *
+           habits->call[call->precision];
+}
+
+double predict_cpu_batch(const struct cpu_rates *rates, const blasmux_call *call, int threads,
+                         int sharers) {
+    const blasmux_call product = part_of_batch(*call, 0, 1);
+    double count = (double)call->batch.count;
+    if (sharers == 1 && !is_small(&product))
+        return count * predict_cpu(rates, &product, threads);
+    /* No product sets any thread to work. */
+    struct cpu_rates alone = *rates;
+    alone.overhead = 0;
+    return count / sharers * predict_cpu(&alone, &product, 1) *
+               (1 + (sharers - 1) * rates->flop_crowding) +
+           far_seconds(rates, call, sharers) + sharers * rates->overhead;
 }
 
 /* ---- A device -------------------------------------------------------------------------------- */
@@ -193,7 +229,8 @@ double predict_in_one_go(const struct device_rates *rates, const blasmux_call *c
     double handed_over = first_of(down, rates->handover.bytes) * (1 - 1.0 / copy_threads);
     double ramps = first_of(up, rates->fill.bytes) * rates->fill.penalty +
                    handed_over * rates->handover.penalty * (1 + merges * rates->merging);
-    double ragged = TRAITS[call->routine].has_k ? down : work.a;
+    double ragged =
+        first_of(TRAITS[call->routine].has_k ? down : work.a, 2 * rates->handover.bytes);
     double moving = overlapped(link, copying) + ramps * rates->copy_byte +
                     ragged * habits->ragged_byte * rates->link_byte;
 
@@ -204,9 +241,28 @@ double predict_in_one_go(const struct device_rates *rates, const blasmux_call *c
     return habits->overhead * rates->overhead + overlapped(moving, computing + chain) + chain / 2;
 }
 
+/* A batch streams through the device in jobs, however little memory there is. */
+static double predict_device_batch(const struct device_rates *rates, const blasmux_call *call,
+                                   struct device_limits limits) {
+    /* Kernels fill whole tiles of this edge, and a launch is this share of a call's overhead. */
+    const double tile = 32, launch = 0.2;
+    double count = (double)call->batch.count, each_job = (double)products_per_job(call);
+    if (each_job == 0) {
+        const blasmux_call product = part_of_batch(*call, 0, 1);
+        return count * predict_device(rates, &product, limits);
+    }
+    double padding = MAX(tile / (double)call->m, 1) * MAX(tile / (double)call->n, 1) - 1;
+    double launches = limits.launches_each_product ? count : count / each_job;
+    return overlapped(predict_in_one_go(rates, call, limits.copy_threads),
+                      launches * launch * rates->overhead +
+                          padding * flops_of(call) * rates->flop[call->precision]);
+}
+
 /* Follows the engine as it halves a call to fit. Each part pays for its own transfers. */
 double predict_device(const struct device_rates *rates, const blasmux_call *call,
                       struct device_limits limits) {
+    if (is_batch(call))
+        return predict_device_batch(rates, call, limits);
     blasmux_call part = *call;
     enum axis axis;
     while (offload_must_split(&part, limits.workspace, limits.kept, &axis)) {

@@ -35,6 +35,9 @@ static blasmux_status make_call(const char *name, const int64_t *sizes, int coun
     blasmux_status status = find_routine(name, call);
     if (status != BLASMUX_OK)
         return status;
+    if (is_batch(call))
+        return fail(BLASMUX_INVALID_ARGUMENT, "%s is a batch, and only single calls are explained",
+                    name_of(call));
     const struct traits *traits = &TRAITS[call->routine];
     if (!sizes || count != traits->has_m + 1 + traits->has_k)
         return fail(BLASMUX_INVALID_ARGUMENT, "%s takes the sizes %sn%s", name_of(call),

@@ -1,6 +1,7 @@
 /* Puts the profiles, the settings and the cost model together. */
 #include "select/outlook.h"
 
+#include "cpu/batch.h"
 #include "cpu/library.h"
 #include "offload/engine.h"
 #include "offload/offload.h"
@@ -33,36 +34,26 @@ static const struct rates *look_at(struct outlook *outlook, const blasmux_call *
     else
         outlook->is_usable = true;
     const blasmux_device_operations *operations = backend->table->device;
-    outlook->seconds =
-        predict_device(&rates->device, call,
-                       (struct device_limits){copy_threads, workspace_limit(info, operations),
-                                              workspace_kept(operations)});
+    outlook->seconds = predict_device(
+        &rates->device, call,
+        (struct device_limits){
+            copy_threads, workspace_limit(info, operations), workspace_kept(operations),
+            device && is_batch(call) && !operations->supports(device->handle, call)});
     /* A device that was started by name still costs a probe before it can be chosen. */
     outlook->start_seconds = device && outlook->is_measured ? 0 : rates->start;
     return rates;
 }
 
-static void list_by_rank(struct outlooks *outlooks) {
-    outlooks->count = 0;
-    for (int number = 0; number < registry_count(); number++) {
-        const struct backend *backend = registry_at(number);
-        if (!backend->table->device)
-            continue;
-        int place = outlooks->count++;
-        for (; place > 0 && outlooks->items[place - 1].backend->table->rank > backend->table->rank;
-             place--)
-            outlooks->items[place] = outlooks->items[place - 1];
-        outlooks->items[place] =
-            (struct outlook){.backend = backend, .obstacle = BLASMUX_REASON_NO_DEVICE, .index = -1};
-    }
-}
-
 void outlooks_for(const blasmux_call *call, struct outlooks *outlooks) {
-    list_by_rank(outlooks);
+    const struct backend *ranked[BLASMUX_MAX_BACKENDS];
+    outlooks->count = registry_rank_devices(ranked);
     const struct rates *for_cpu = &BUILT_IN_RATES;
     int copy_threads = crew_allowance();
     bool has_usable = false;
     for (struct outlook *next = outlooks->items; next < outlooks->items + outlooks->count; next++) {
+        *next = (struct outlook){.backend = ranked[next - outlooks->items],
+                                 .obstacle = BLASMUX_REASON_NO_DEVICE,
+                                 .index = -1};
         const struct rates *rates = look_at(next, call, copy_threads);
         if (for_cpu == &BUILT_IN_RATES)
             for_cpu = rates;
@@ -71,7 +62,10 @@ void outlooks_for(const blasmux_call *call, struct outlooks *outlooks) {
         has_usable |= next->is_usable;
     }
     outlooks->cpu_is_measured = for_cpu != &BUILT_IN_RATES;
-    outlooks->cpu_seconds = predict_cpu(&for_cpu->cpu, call, library_threads());
+    outlooks->cpu_seconds =
+        is_batch(call)
+            ? predict_cpu_batch(&for_cpu->cpu, call, library_threads(), batch_threads(call))
+            : predict_cpu(&for_cpu->cpu, call, library_threads());
 }
 
 const struct outlook *fastest_outlook(const struct outlooks *outlooks, bool only_started) {
