@@ -128,3 +128,7 @@ blasmux_status reserve_scratch(struct device *device, struct scratch *scratch, s
         *scratch = (struct scratch){buffer, bytes};
     return status;
 }
+
+size_t largest_scratch(const struct device *device, size_t bytes) {
+    return MIN(bytes - bytes / 3, device->largest_buffer);
+}

@@ -21,6 +21,8 @@ size_t size_of_buffer(cl_mem buffer);
 
 /* Work that is already queued keeps the buffer that it was given. */
 blasmux_status reserve_scratch(struct device *device, struct scratch *scratch, size_t bytes);
+/* The most that can be reserved without taking more than `bytes`. */
+size_t largest_scratch(const struct device *device, size_t bytes);
 void release_scratch(struct scratch *scratch);
 
 #endif

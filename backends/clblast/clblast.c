@@ -104,6 +104,7 @@ const blasmux_backend *blasmux_backend_entry(const blasmux_host *core) {
         .download = download,
         .supports = supports,
         .compute = compute,
+        .fits_scratch = fits_scratch,
         .largest_solve = LARGEST_SOLVE,
         .doubles_memory = true,
         .depends_on = DEPENDS_ON,

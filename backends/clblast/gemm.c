@@ -67,20 +67,24 @@ static blasmux_status run_together(struct queue *queue, const blasmux_call *call
     return submit(queue, code, "run CLBlast's batched gemm");
 }
 
-/* Whether CLBlast uses its kernel for small products. Only that one takes an offset unpadded. */
-static bool is_small(struct queue *queue, blasmux_call call) {
+/* With an offset, every operand is copied. */
+size_t most_padding(struct queue *queue, blasmux_precision precision, int64_t m, int64_t n,
+                    int64_t k) {
+    const blasmux_call call = {
+        BLASMUX_GEMM, precision, .transa = 'N',     .transb = 'N',     .m = m,
+        .n = n,       .k = k,    .a = {NULL, 1, m}, .b = {NULL, 1, k}, .c = {NULL, 1, m}};
     size_t bytes = 0;
-    call.a.offset = 1;
     lock_clblast();
-    int code = measure_padding(queue, &call, &bytes);
+    measure_padding(queue, &call, &bytes); /* a failure shows again in run_gemm */
     unlock_clblast();
-    return code == CLBlastSuccess && bytes == 0;
+    return bytes;
 }
 
 /* For large products, CLBlast's batch allocates padded copies of them all, and ignores the offset
  * and the stride of an operand that needs no padding. One such product fills the device anyway. */
 blasmux_status run_batch(struct queue *queue, const blasmux_call *call) {
-    int64_t at_once = is_small(queue, *call) ? LARGEST_BATCH : 1;
+    bool is_small = most_padding(queue, call->precision, call->m, call->n, call->k) == 0;
+    int64_t at_once = is_small ? LARGEST_BATCH : 1;
     blasmux_call part = *call;
     blasmux_status status = BLASMUX_OK;
     for (int64_t left = call->batch.count; left > 0 && status == BLASMUX_OK; left -= at_once) {

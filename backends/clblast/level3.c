@@ -9,6 +9,8 @@
 #include "gemm.h"
 #include "kernels.h"
 
+#include <sys/param.h>
+
 static int64_t order_of_a(const blasmux_call *call) {
     return call->side == 'L' ? call->m : call->n;
 }
@@ -111,6 +113,22 @@ blasmux_status update_triangle(struct queue *queue, const blasmux_call *call) {
                               .source = lower_view(call, gemm.c),
                               .target = lower_view(call, call->c)};
     return status == BLASMUX_OK ? run_kernel(queue, &merge) : status;
+}
+
+bool fits_scratch(void *queue, const blasmux_call *call, size_t bytes) {
+    if (call->routine == BLASMUX_TRSM)
+        return true;
+    int64_t m = call->m, n = call->n, k = call->k, workspace = 0;
+    if (call->side) {
+        k = order_of_a(call);
+        workspace = k * k + (call->routine == BLASMUX_TRMM ? m * n : 0);
+    } else if (call->uplo) {
+        m = n;
+        workspace = n * n;
+    }
+    size_t most = largest_scratch(((struct queue *)queue)->device, bytes / 2); /* a queue has two */
+    return workspace * blasmux_element_size(call->precision) <= most &&
+           most_padding(queue, call->precision, m, n, k) <= most;
 }
 
 static void reverse(int64_t *offset, int64_t *step, int64_t length) {

@@ -16,4 +16,6 @@ blasmux_status update_triangle(struct queue *queue, const blasmux_call *call);
 /* trsm and trsv */
 blasmux_status solve_triangular(struct queue *queue, const blasmux_call *call);
 
+bool fits_scratch(void *queue, const blasmux_call *call, size_t bytes);
+
 #endif

@@ -164,6 +164,10 @@ typedef struct blasmux_device_operations {
     /* Queues the call. With beta = 0 the old output may hold anything, NaN included. */
     blasmux_status (*compute)(void *queue, const blasmux_call *call);
 
+    /* Whether the queue stays within `bytes` of scratch memory, whatever calls that pass this test
+     * it computes. If not, the core cuts a level-3 call into smaller ones. Optional. */
+    bool (*fits_scratch)(void *queue, const blasmux_call *call, size_t bytes);
+
     /* If not 0, the core reduces trsm to gemm and to triangles of at most this order. */
     int64_t largest_solve;
     /* Whether `compute` may need as much scratch memory again as its operands take. */

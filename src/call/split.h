@@ -24,6 +24,18 @@ bool runs_backward(const blasmux_call *call);
 
 enum axis { ROWS, COLUMNS, DEPTH };
 
+/* Of m, n and k; 0 if the routine lacks that size. */
+static inline int64_t axis_length(const blasmux_call *call, enum axis axis) {
+    const struct traits *traits = &TRAITS[call->routine];
+    const int64_t lengths[] = {traits->has_m ? call->m : 0, call->n, traits->has_k ? call->k : 0};
+    return lengths[axis];
+}
+
+static inline enum axis longest_axis(const blasmux_call *call) {
+    enum axis axis = axis_length(call, ROWS) > axis_length(call, COLUMNS) ? ROWS : COLUMNS;
+    return axis_length(call, DEPTH) > axis_length(call, axis) ? DEPTH : axis;
+}
+
 /* Visits calls that together do the whole call, cut in two along an axis of length 2 or more. */
 void split_in_two(const blasmux_call *call, enum axis axis, call_visitor *visit, void *context);
 

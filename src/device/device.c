@@ -4,6 +4,7 @@
 #include "call/split.h"
 #include "platform/host_state.h"
 #include "registry/lifetime.h"
+#include "registry/settings.h"
 #include "report/log.h"
 #include "report/message.h"
 
@@ -134,6 +135,11 @@ blasmux_status device_record(const struct device *device, void *queue, void **ev
     return status == BLASMUX_OK ? device->operations->record(queue, *event) : status;
 }
 
+uint64_t device_allowance(const blasmux_device_info *info) {
+    uint64_t asked = (uint64_t)settings.device_memory;
+    return asked ? MIN(asked, info->memory) : info->memory / 2;
+}
+
 bool device_supports(const struct device *device, const blasmux_call *call) {
     const blasmux_call asked = is_batch(call) ? part_of_batch(*call, 0, 1) : *call;
     return (device->info.has_double || !blasmux_is_double(call->precision)) &&
@@ -146,6 +152,17 @@ struct submission {
     blasmux_status status;
 };
 
+static bool needs_too_much_scratch(const struct submission *submission, const blasmux_call *call) {
+    /* Half of the allowance is the engine's workspace, and its two compute queues share the rest.
+     */
+    enum { SHARE = 4, SMALLEST_CUT = 32 };
+    const struct device *device = submission->device;
+    return device->operations->fits_scratch && level_of(call) == 3 &&
+           axis_length(call, longest_axis(call)) > SMALLEST_CUT &&
+           !device->operations->fits_scratch(submission->queue, call,
+                                             device_allowance(&device->info) / SHARE);
+}
+
 static void submit(const blasmux_call *call, void *context) {
     struct submission *submission = context;
     const blasmux_device_operations *operations = submission->device->operations;
@@ -154,11 +171,14 @@ static void submit(const blasmux_call *call, void *context) {
     if (call->routine == BLASMUX_TRSM && operations->largest_solve > 0 &&
         depth_of(call) > operations->largest_solve)
         split_in_two(call, triangle_axis(call), submit, submission);
-    else if (is_batch(call) && !operations->supports(submission->device->handle, call))
+    else if (is_batch(call) && (!operations->supports(submission->device->handle, call) ||
+                                needs_too_much_scratch(submission, call)))
         for (int64_t i = 0; i < call->batch.count; i++) {
             blasmux_call product = part_of_batch(*call, i, 1);
             submit(&product, submission);
         }
+    else if (needs_too_much_scratch(submission, call))
+        split_in_two(call, longest_axis(call), submit, submission);
     else
         submission->status = operations->compute(submission->queue, call);
 }

@@ -54,6 +54,9 @@ bool device_retire(struct device *device);
 /* Records an event, creating it at its first use. */
 blasmux_status device_record(const struct device *device, void *queue, void **event);
 
+/* The most bytes of a device that we may take for workspace and scratch memory together. */
+uint64_t device_allowance(const blasmux_device_info *info);
+
 bool device_supports(const struct device *device, const blasmux_call *call);
 
 /* Queues a supported call on device memory. */

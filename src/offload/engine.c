@@ -14,9 +14,7 @@ size_t workspace_kept(const blasmux_device_operations *operations) {
 
 size_t workspace_limit(const blasmux_device_info *info,
                        const blasmux_device_operations *operations) {
-    uint64_t asked = (uint64_t)settings.device_memory;
-    uint64_t allowed = asked ? MIN(asked, info->memory) : info->memory / 2;
-    return MIN(allowed >> operations->doubles_memory, info->largest_buffer);
+    return MIN(device_allowance(info) >> operations->doubles_memory, info->largest_buffer);
 }
 
 static struct engine *engine_of(struct device *device) {

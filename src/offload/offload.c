@@ -34,15 +34,12 @@ static size_t workspace_for(const blasmux_call *call) {
 }
 
 bool offload_must_split(const blasmux_call *call, size_t limit, size_t kept, enum axis *axis) {
-    const struct traits *traits = &TRAITS[call->routine];
-    const int64_t lengths[] = {traits->has_m ? call->m : 0, call->n, traits->has_k ? call->k : 0};
-    *axis = lengths[ROWS] > lengths[COLUMNS] ? ROWS : COLUMNS;
-    if (lengths[DEPTH] > lengths[*axis])
-        *axis = DEPTH;
-    int64_t others = lengths[ROWS] + lengths[COLUMNS] + lengths[DEPTH] - lengths[*axis];
+    *axis = longest_axis(call);
+    int64_t length = axis_length(call, *axis);
+    int64_t others =
+        axis_length(call, ROWS) + axis_length(call, COLUMNS) + axis_length(call, DEPTH) - length;
     size_t bytes = workspace_for(call);
-    return lengths[*axis] > 1 &&
-           (bytes > limit || (bytes > kept && lengths[*axis] / LOPSIDED > others));
+    return length > 1 && (bytes > limit || (bytes > kept && length / LOPSIDED > others));
 }
 
 /* Frees the device for other threads at once, rather than after the CPU's long recovery. */
