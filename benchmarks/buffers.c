@@ -14,7 +14,7 @@
 enum { TARGET_COPY_SPEED = 4, TARGET_BATCH_SPEED = 20 };
 
 enum { BATCH_ORDER = 64, BATCH_COUNT = 10000 };
-enum { LARGEST_ORDER = 8192, LARGEST_BYTES = LARGEST_ORDER * LARGEST_ORDER * sizeof(double) };
+enum { LARGEST_ORDER = 8192, LARGEST_BYTES = sizeof(double) * LARGEST_ORDER * LARGEST_ORDER };
 
 static const char HELP[] =
     "Measure the device interface on the cublas back end: calls and throughput against cuBLAS, "
