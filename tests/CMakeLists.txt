@@ -51,6 +51,9 @@ function(blasmux_add_test name)
   if(NOT "gpu" IN_LIST test_LABELS)
     list(APPEND environment BLASMUX_DEVICE=)
   endif()
+  if(BLASMUX_SANITIZE MATCHES "thread") # which cannot see how OpenBLAS's threads synchronise
+    list(APPEND environment OPENBLAS_NUM_THREADS=1 TSAN_OPTIONS=atexit_sleep_ms=0)
+  endif()
   set(backend ${test_BACKEND})
   if(backend)
     list(APPEND environment BLASMUX_BACKEND=${backend} BLASMUX_STRICT=1

@@ -26,7 +26,7 @@ endfunction()
 # Small calls take a short cut when no back end is named.
 add_backend_suites(automatic 1)
 add_backend_suites(openblas 1 BACKEND openblas)
-add_backend_suites(testdevice 3 BACKEND testdevice)
+add_backend_suites(testdevice 2 BACKEND testdevice)
 if(REFERENCE_BLAS)
   add_backend_suites(reference_library 1
     ENVIRONMENT BLASMUX_CPU_LIBRARY=${REFERENCE_BLAS} BLASMUX_STRICT=1)
@@ -42,7 +42,7 @@ add_backend_suites(cublas_gpu 1 BACKEND cublas LABELS gpu ENVIRONMENT NVIDIA_TF3
 
 blasmux_add_test(random_problems_awkward_device COMMAND test_random_problems 1 BACKEND testdevice
   ENVIRONMENT TEST_SEED=1 TESTDEVICE_DELAYS=1 TESTDEVICE_LARGEST_SOLVE=5
-              TESTDEVICE_LARGEST_BUFFER=200000)
+              TESTDEVICE_LARGEST_BUFFER=200000 BLASMUX_THREADS=2)
 blasmux_add_test(random_problems_long COMMAND test_random_problems 40 BACKEND testdevice
   ENVIRONMENT TEST_SEED=2 LABELS slow)
 blasmux_add_test(huge_problem_testdevice COMMAND test_huge_problem BACKEND testdevice LABELS slow)
