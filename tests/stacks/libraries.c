@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #define DRIVER "TESTDEVICE_LIBRARY=libcuda.so.1"
+#define ALONE "TESTDEVICE_COUNT=0"
 
 static const struct stack {
     const char *backend;
@@ -32,12 +33,12 @@ static const struct stack {
     {"testdevice", "", "TESTDEVICE_CRASH=1", "crash", "", false},
     {"testdevice", "", "TESTDEVICE_COUNT=0", "there is no test device", "", false},
     {"testdevice", "", "TESTDEVICE_WRONG_GEMM=1", "wrong", "gemm", true},
-    {"cublas", "stub", DRIVER, "stub", "stub/libcuda.so.1", false},
-    {"cublas", "old", DRIVER, "11.0", "old/libcuda.so.1", false},
-    {"cublas", "junk", DRIVER, "invalid ELF header", "junk/libcuda.so.1", false},
-    {"cublas", "truncated", DRIVER, "truncated", "truncated/libcuda.so.1", false},
-    {"cublas", "dependent", DRIVER, "No such file", "libabsent.so.1", false},
-    {"cublas", "crashing", DRIVER, "crash", "libcuda.so.1", false},
+    {"cublas", "stub", ALONE, "stub", "stub/libcuda.so.1", false},
+    {"cublas", "old", ALONE, "11.0", "old/libcuda.so.1", false},
+    {"cublas", "junk", ALONE, "invalid ELF header", "junk/libcuda.so.1", false},
+    {"cublas", "truncated", ALONE, "truncated", "truncated/libcuda.so.1", false},
+    {"cublas", "dependent", ALONE, "No such file", "libabsent.so.1", false},
+    {"cublas", "crashing", ALONE, "crash", "libcuda.so.1", false},
 };
 
 static const struct stack *stack_under_test(void) {
