@@ -1,10 +1,11 @@
 /* The least time that an offload of each case could take, and how near blasmux comes to it. */
 #include "common.h"
-#include "resident.h"
 
 #include "cli/workload/case_list.h"
+#include "cli/workload/resident.h"
 #include "platform/text.h"
 
+#include <dlfcn.h>
 #include <err.h>
 #include <math.h>
 #include <stdlib.h>
@@ -15,8 +16,12 @@
 #define HOST_COPY_RATE 60e9
 #define TARGET_RATIO 1.4
 
+/* On the device, columns start on multiples of this many elements: kernels are fastest so, and an
+ * offload is free to lay its operands out that way. */
+enum { ALIGNMENT = 32, RUNS = 4 };
+
 static const struct argp_option OPTIONS[] = {
-    {"backend", 'b', "NAME", 0, "The device plug-in, by name or path (default: cublas)", 0},
+    {"backend", 'b', "NAME", 0, "The back end (default: cublas)", 0},
     {"times", 't', "CSV", 0, "Compare the first contender of this output of blasmux bench", 0},
     {0}};
 
@@ -51,12 +56,38 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     return 0;
 }
 
-static double used_bytes(const blasmux_call *call, enum operand operand) {
-    struct shape shape = shape_of(call, operand);
-    bool is_triangle =
-        operand == OPERAND_A ? call->side != 0 : operand == OPERAND_C && writes_triangle(call);
-    double columns = is_triangle ? ((double)shape.columns + 1) / 2 : (double)shape.columns;
-    return (double)shape.rows * columns * (double)blasmux_element_size(call->precision);
+static struct workload_case as_offloaded(struct workload_case item) {
+    blasmux_call *call = &item.call;
+    if (call->routine == BLASMUX_GEMMTR)
+        *call = gemm_around(call);
+    for (enum operand operand = OPERAND_A; operand <= OPERAND_C; operand++) {
+        struct storage storage = storage_of(call, operand);
+        if (has_leading_dimension(call, operand))
+            operand_in(call, operand)->stride = roundup(column_length(&storage), ALIGNMENT);
+    }
+    choose_strides(call, 0);
+    return item;
+}
+
+/* The least time of a few checked calls. NaN if the device leaves the case to the CPU. */
+static double device_seconds(struct resident *resident, const struct workload_case *item,
+                             struct problem *problem) {
+    struct workload_case measured = as_offloaded(*item);
+    char error[BLASMUX_TEXT_SIZE];
+    problem_prepare(problem, &measured);
+    if (!resident_place(resident, problem, error))
+        errx(EXIT_FAILURE, "%s", error);
+    double least = INFINITY, seconds = 0;
+    for (int run = 0; run < RUNS; run++) {
+        if (!resident_time(resident, problem, &seconds, error))
+            errx(EXIT_FAILURE, "%s", error);
+        must_verify(problem, resident->entry.info.name);
+        blasmux_call_report report;
+        if (blasmux_last_call(&report) && report.reason != BLASMUX_REASON_RESIDENT)
+            return NAN;
+        least = fmin(least, seconds);
+    }
+    return item->call.routine == BLASMUX_GEMMTR ? least / 2 : least;
 }
 
 /* From the case's first row, which is the first contender's. NaN unless that was right. */
@@ -75,8 +106,13 @@ static double recorded_seconds(FILE *times, const char *label) {
 static double report_case(const struct options *options, const struct workload_case *item,
                           double device) {
     const blasmux_call *call = &item->call;
-    double up = used_bytes(call, OPERAND_A) + (item->b_is_a ? 0 : used_bytes(call, OPERAND_B));
-    double down = used_bytes(call, output_of(call)), host = (up + down) / HOST_COPY_RATE;
+    double up = 0, down = 0;
+    for (enum operand operand = 0; operand < OPERAND_COUNT; operand++) {
+        enum access access = shape_of(call, operand).access;
+        up += access == IN || access == INOUT ? case_used_bytes(item, operand) : 0;
+        down += is_written(call, operand) ? case_used_bytes(item, operand) : 0;
+    }
+    double host = (up + down) / HOST_COPY_RATE;
     double least = fmax(fmax(up, down) / LINK_RATE, fmax(host, device));
     char label[CASE_TEXT_SIZE];
     case_format(item, label);
@@ -94,23 +130,23 @@ int main(int count, char **arguments) {
     static struct options options = {.backend = "cublas"};
     parse_arguments(&(struct argp){OPTIONS, parse_option, "CASES...", .doc = HELP}, count,
                     arguments, &options);
-    char plugin[PATH_MAX];
-    built_file("lib/blasmux/plugins/", plugin);
-    APPEND_TEXT(plugin, "%s.so", options.backend);
     static struct resident resident;
-    resident_open(&resident, strchr(options.backend, '/') ? options.backend : plugin);
-    printf("Milliseconds on %s\n%-*s %8s %8s %8s %8s %8s%s\n", resident.info.name,
+    char error[BLASMUX_TEXT_SIZE];
+    if (!resident_open(&resident, RTLD_DEFAULT, options.backend, error))
+        errx(EXIT_FAILURE, "%s", error);
+    printf("Milliseconds on %s\n%-*s %8s %8s %8s %8s %8s%s\n", resident.entry.info.name,
            case_list_width(&options.cases), "case", "up", "down", "host", "device", "floor",
            options.times ? "     time  ratio" : "");
     struct problem problem = {0};
     struct geometric_mean mean = {0};
     for (size_t i = 0; i < options.cases.count; i++) {
         const struct workload_case *item = &options.cases.items[i];
-        double ratio = report_case(&options, item, resident_seconds(&resident, item, &problem));
+        double ratio = report_case(&options, item, device_seconds(&resident, item, &problem));
         if (!isnan(ratio))
             mean_add(&mean, ratio);
     }
     problem_free(&problem);
+    resident_close(&resident);
     if (options.times)
         printf(
             "time / floor: %.2f (geometric mean of %d of %zu cases; worst %.2f); target %.1f: %s\n",

@@ -16,14 +16,14 @@
 /* A batch is short enough that many escape every interrupt, and long enough to hide the clock. */
 enum { BATCH = 1000, ELEMENTS = 64 };
 
-static const int ONE = 1, FOUR = 4, EIGHT = 8, SIXTEEN = 16;
+static const int UNIT = 1, FOUR = 4, EIGHT = 8, SIXTEEN = 16;
 static const double ALPHA = 0.5, BETA = 0;
 static _Alignas(64) double a[ELEMENTS], x[ELEMENTS], y[ELEMENTS];
 
 /* Both libraries are called from the same instructions, through a pointer. */
 static void fortran_dot(void *function) {
     for (int i = 0; i < BATCH; i++)
-        y[0] = ((__typeof__(ddot_) *)function)(&FOUR, a, &ONE, x, &ONE);
+        y[0] = ((__typeof__(ddot_) *)function)(&FOUR, a, &UNIT, x, &UNIT);
 }
 
 static void c_dot(void *function) {
@@ -33,7 +33,7 @@ static void c_dot(void *function) {
 
 static void fortran_axpy(void *function) {
     for (int i = 0; i < BATCH; i++)
-        ((__typeof__(daxpy_) *)function)(&SIXTEEN, &ALPHA, x, &ONE, y, &ONE);
+        ((__typeof__(daxpy_) *)function)(&SIXTEEN, &ALPHA, x, &UNIT, y, &UNIT);
 }
 
 static void c_axpy(void *function) {
@@ -43,8 +43,8 @@ static void c_axpy(void *function) {
 
 static void fortran_gemv(void *function) {
     for (int i = 0; i < BATCH; i++)
-        ((__typeof__(dgemv_) *)function)("N", &EIGHT, &EIGHT, &ALPHA, a, &EIGHT, x, &ONE, &BETA, y,
-                                         &ONE);
+        ((__typeof__(dgemv_) *)function)("N", &EIGHT, &EIGHT, &ALPHA, a, &EIGHT, x, &UNIT, &BETA, y,
+                                         &UNIT);
 }
 
 static void c_gemv(void *function) {

@@ -15,7 +15,7 @@
 
 enum { ROUNDS = 7, SAMPLES = 200, NOT_A_NUMBER = 0xff };
 
-static int64_t element_count(const struct products *products) {
+static int64_t total_elements(const struct products *products) {
     return (int64_t)(bytes_of_operand(products) / size_of_element(products));
 }
 
@@ -40,7 +40,7 @@ struct products products_create(bool is_double, int order, int count) {
     products.a = reallocate(NULL, bytes_of_operand(&products));
     products.b = reallocate(NULL, bytes_of_operand(&products));
     products.c = reallocate(NULL, bytes_of_operand(&products));
-    int64_t elements = element_count(&products);
+    int64_t elements = total_elements(&products);
     in_parallel(elements, NANOSECONDS_EACH * (double)elements, fill, &products);
     return products;
 }
@@ -74,9 +74,9 @@ static bool is_right_at(const struct products *products, int64_t index) {
 static bool is_right(const struct products *products) {
     uint64_t counter = 0;
     for (int i = 0; i < SAMPLES; i++)
-        if (!is_right_at(products, random_below(&counter, element_count(products))))
+        if (!is_right_at(products, random_below(&counter, total_elements(products))))
             return false;
-    return is_right_at(products, 0) && is_right_at(products, element_count(products) - 1);
+    return is_right_at(products, 0) && is_right_at(products, total_elements(products) - 1);
 }
 
 static void spoil(const struct products *products) {

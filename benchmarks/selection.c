@@ -71,13 +71,13 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
 
 static struct workload_case random_case(uint64_t *counter) {
     blasmux_call call = {.layout = 'C', .alpha = {1, 0}};
-    const struct routine *routine = &ROUTINES[random_below(counter, ROUTINE_COUNT)];
+    const struct routine *routine = &ROUTINES[BLASMUX_GEMM + random_below(counter, LEVEL_3_COUNT)];
     call.routine = routine->id;
     do
         call.precision = (blasmux_precision)random_below(counter, BLASMUX_Z + 1);
     while (!routine_exists(routine, call.precision));
     /* Real routines treat 'C' as 'T'. */
-    for (int option = 0; option < OPTION_COUNT; option++) {
+    for (int option = 0; option < OPTION_LAYOUT; option++) {
         const char *letters = option_letters(&call, option);
         int64_t choices = blasmux_is_complex(call.precision) ? (int64_t)strlen(letters) : 2;
         if (routine->options[option])
@@ -174,7 +174,7 @@ static void write_csv(FILE *file, const struct trial *trials) {
         char name[ROUTINE_NAME_SIZE];
         routine_name(call, name);
         fputs(name, file);
-        for (int option = 0; option < OPTION_COUNT; option++)
+        for (int option = 0; option < OPTION_LAYOUT; option++)
             fprintf(file, ",%s", (char[]){option_value(call, option), '\0'});
         fprintf(file, ",%" PRId64 ",%" PRId64 ",%" PRId64 ",%g,%d,%g", call->m, call->n, call->k,
                 call->beta.re, cpu_threads(), case_flops(&trial->item) / 1e9);

@@ -2,6 +2,7 @@ add_executable(blasmux_generator
   routines/table.c
   generator/entries.c generator/library_calls.c generator/main.c generator/rules.c
   generator/signature.c generator/template.c)
+target_sources(blasmux_generator PRIVATE generator/invocations.c)
 target_include_directories(blasmux_generator PRIVATE .)
 
 set(generated)

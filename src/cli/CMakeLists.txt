@@ -1,10 +1,19 @@
+set(routines ${BLASMUX_GENERATED_DIR}/src/workload_routines.c)
+add_custom_command(OUTPUT ${routines}
+  COMMAND blasmux_generator ${CMAKE_CURRENT_SOURCE_DIR}/workload/routines.c.in ${routines}
+  DEPENDS blasmux_generator workload/routines.c.in
+  COMMENT "Generating the command's calls" VERBATIM)
+set(rules ${BLASMUX_GENERATED_DIR}/src/call/rules.c)
+set_source_files_properties(${rules} PROPERTIES GENERATED ON)
+
 # Cases, operands, checks and timing, shared with the benchmark programs. It links no BLAS.
-add_library(blasmux_workload STATIC
+add_library(blasmux_workload STATIC ${routines} ${rules}
   arguments.c progress.c
-  workload/case.c workload/case_list.c workload/case_text.c workload/machine.c workload/problem.c
-  workload/timing.c workload/verify.c
+  workload/case.c workload/case_list.c workload/case_text.c workload/definition.c
+  workload/machine.c workload/problem.c workload/resident.c workload/storage.c workload/timing.c
+  workload/verify.c
   ../platform/system.c ../platform/text.c)
-target_include_directories(blasmux_workload PUBLIC ..)
+target_include_directories(blasmux_workload PUBLIC .. ${BLASMUX_GENERATED_DIR}/src)
 target_link_libraries(blasmux_workload PUBLIC blasmux_headers Threads::Threads ${CMAKE_DL_LIBS} m)
 
 add_executable(blasmux_bench_worker bench/protocol.c bench/worker.c)
@@ -13,7 +22,9 @@ set_target_properties(blasmux_bench_worker PROPERTIES
   OUTPUT_NAME bench-worker RUNTIME_OUTPUT_DIRECTORY ${BLASMUX_PRIVATE_DIR})
 
 add_executable(blasmux_command main.c info.c inspect.c sample.c tune.c
-  bench/bench.c bench/contenders.c bench/contest.c bench/process.c bench/protocol.c bench/report.c)
+  bench/bench.c bench/contenders.c bench/contest.c bench/process.c bench/protocol.c)
+target_sources(blasmux_command PRIVATE check.c check_cases.c escape.c info_json.c json.c
+  bench/chart.c bench/records.c bench/results.c bench/sweep.c bench/table.c)
 target_link_libraries(blasmux_command PRIVATE blasmux_workload blasmux)
 add_dependencies(blasmux_command blasmux_bench_worker)
 file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

@@ -59,6 +59,14 @@ void close_file(FILE *file, const char *path) {
         errx(EXIT_FAILURE, "cannot write all of %s", path);
 }
 
+bool next_line(const char **text, char line[BLASMUX_TEXT_SIZE]) {
+    *text += strspn(*text, "\n");
+    int length = (int)strcspn(*text, "\n");
+    snprintf(line, BLASMUX_TEXT_SIZE, "%.*s", length, *text);
+    *text += length;
+    return length > 0;
+}
+
 char *trim(char *text) {
     text += strspn(text, " \t");
     for (char *end = text + strlen(text); end > text && strchr(" \t", end[-1]);)

@@ -22,6 +22,9 @@ FILE *create_file(const char *path);
 /* Ends the program with a message if anything written to the file was lost. */
 void close_file(FILE *file, const char *path);
 
+/* Copies the next line that is not empty, and steps past it. False if there is none. */
+bool next_line(const char **text, char line[BLASMUX_TEXT_SIZE]);
+
 /* Drops the spaces around a text, in place. */
 char *trim(char *text);
 

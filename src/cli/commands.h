@@ -7,6 +7,7 @@
 int sample_command(int count, char **arguments);
 int info_command(int count, char **arguments);
 int bench_command(int count, char **arguments);
+int check_command(int count, char **arguments);
 int tune_command(int count, char **arguments);
 
 #endif

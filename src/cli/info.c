@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 
 #include "cli/explain.h"
+#include "cli/info_json.h"
 #include "cli/inspect.h"
 #include "platform/text.h"
 
@@ -12,6 +13,7 @@
 static const struct argp_option OPTIONS[] = {
     {"explain", 'e', NULL, 0, "Predict a level-3 call on each back end, and say which is chosen",
      0},
+    {"json", 'j', NULL, 0, "Print JSON", 0},
     {0}};
 
 static const char HELP[] =
@@ -19,10 +21,11 @@ static const char HELP[] =
     "status is 1 if no CPU back end is usable.\v"
     "SIZES are in the routine's own order: m n k for gemm, n k for syrk, m n for trsm. One stands "
     "for all.\n\n"
-    "Examples:\n  blasmux info\n  blasmux info --explain dgemm 4096 4096 256";
+    "Examples:\n  blasmux info\n  blasmux info --json\n"
+    "  blasmux info --explain dgemm 4096 4096 256";
 
 struct question {
-    bool is_asked;
+    bool is_asked, wants_json;
     char text[BLASMUX_TEXT_SIZE];
     struct workload_case item;
 };
@@ -35,12 +38,16 @@ static void complete(struct argp_state *state, struct question *question) {
         argp_error(state, "--explain takes just a routine and its sizes: dgemm 4096 4096 256");
     if (question->is_asked && !case_parse(question->text, 0, &question->item, error))
         argp_error(state, "%s", error);
+    if (question->is_asked && level_of(&question->item.call) < 3)
+        argp_error(state, "'%s' is not a level-3 routine: on host memory it stays on the CPU",
+                   name_of(&question->item.call));
 }
 
 static error_t parse_option(int key, char *text, struct argp_state *state) {
     struct question *question = state->input;
     switch (key) {
     case 'e': question->is_asked = true; break;
+    case 'j': question->wants_json = true; break;
     case ARGP_KEY_ARG: APPEND_TEXT(question->text, "%s%s", *question->text ? " " : "", text); break;
     case ARGP_KEY_END: complete(state, question); break;
     default: return ARGP_ERR_UNKNOWN;
@@ -58,12 +65,16 @@ static void print_prediction(const blasmux_prediction *prediction, double flops)
            prediction->measured ? "measurements" : "built-in estimates");
 }
 
-static int explain(const struct workload_case *item) {
+static int explain(const struct workload_case *item, bool wants_json) {
     blasmux_explanation explanation;
     if (explain_call(&item->call, &explanation) != BLASMUX_OK)
         errx(EXIT_FAILURE, "%s", blasmux_error_message());
     char label[CASE_TEXT_SIZE];
     case_format(item, label);
+    if (wants_json) {
+        print_explanation_as_json(label, &explanation);
+        return EXIT_SUCCESS;
+    }
     printf("%s\n%-10s %12s %10s %12s  %s\n", label, "back end", "predicted ms", "GFLOP/s",
            "start-up ms", "from");
     for (int i = 0; i < explanation.count; i++)
@@ -102,29 +113,27 @@ static void print_backend(const blasmux_backend_info *info) {
         print_device(info, i);
     print_fact("profile", info->profile);
     print_fact("problem", info->problem);
-    if (*info->problem)
-        print_fact("remedy", info->remedy);
+    print_fact(info->usable ? "advice" : "remedy", info->remedy);
 }
 
-static int describe_backends(void) {
+static bool has_cpu(void) {
+    for (int backend = 0; backend < blasmux_backend_count(); backend++)
+        if (inspect_backend(backend)->is_cpu && inspect_backend(backend)->usable)
+            return true;
+    return false;
+}
+
+static void print_backends(void) {
     printf("blasmux %s\n", blasmux_version());
-    bool has_cpu = false;
-    for (int backend = 0; backend < blasmux_backend_count(); backend++) {
-        const blasmux_backend_info *info = inspect_backend(backend);
-        print_backend(info);
-        has_cpu |= info->is_cpu && info->usable;
-    }
+    for (int backend = 0; backend < blasmux_backend_count(); backend++)
+        print_backend(inspect_backend(backend));
     const char *problems = blasmux_plugin_problems();
     if (*problems)
         puts("\nPlug-ins left out:");
-    while (*(problems += strspn(problems, "\n"))) {
-        int length = (int)strcspn(problems, "\n");
-        printf("  %.*s\n", length, problems);
-        problems += length;
-    }
-    if (!has_cpu)
+    for (char line[BLASMUX_TEXT_SIZE]; next_line(&problems, line);)
+        printf("  %s\n", line);
+    if (!has_cpu())
         puts("\nNo CPU back end is usable, so no BLAS call can run.");
-    return has_cpu ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int info_command(int count, char **arguments) {
@@ -132,5 +141,11 @@ int info_command(int count, char **arguments) {
     parse_arguments(
         &(struct argp){OPTIONS, parse_option, "\n--explain ROUTINE SIZES...", .doc = HELP}, count,
         arguments, &question);
-    return question.is_asked ? explain(&question.item) : describe_backends();
+    if (question.is_asked)
+        return explain(&question.item, question.wants_json);
+    if (question.wants_json)
+        print_backends_as_json();
+    else
+        print_backends();
+    return has_cpu() ? EXIT_SUCCESS : EXIT_FAILURE;
 }

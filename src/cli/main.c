@@ -13,10 +13,8 @@ static const struct command {
     const char *name;
     int (*run)(int count, char **arguments);
 } COMMANDS[] = {
-    {"sample", sample_command},
-    {"info", info_command},
-    {"bench", bench_command},
-    {"tune", tune_command},
+    {"sample", sample_command}, {"info", info_command}, {"bench", bench_command},
+    {"check", check_command},   {"tune", tune_command},
 };
 
 static const char HELP[] =
@@ -25,6 +23,7 @@ static const char HELP[] =
     "  sample   check that each back end computes a product correctly\n"
     "  info     show the back ends and devices, or explain a choice\n"
     "  bench    time routines beside other BLAS libraries\n"
+    "  check    verify every routine on every back end\n"
     "  tune     measure the devices thoroughly, and print the crossover sizes\n\n"
     "Examples:\n"
     "  blasmux sample\n"

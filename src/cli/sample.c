@@ -5,6 +5,7 @@
 #include "cli/progress.h"
 #include "cli/workload/machine.h"
 #include "cli/workload/timing.h"
+#include "platform/text.h"
 
 #include <blasmux/cblas.h>
 #include <blasmux/fortran.h>
@@ -15,27 +16,40 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define SAMPLE_CASE "sgemm alpha=0.3 beta=0.7"
 #define BUDGET_SECONDS 0.5
 /* The reference holds the operands again in double precision. */
 enum { USUAL_SIZE = 1000, RUNS = 5, OPERAND_COPIES = 3 };
 
+static const struct argp_option OPTIONS[] = {
+    {"with", 'w', "LIST", 0, "Only these back ends, with commas", 0}, {0}};
+
 static const char HELP[] =
     "Compute C = 0.3 A B + 0.7 C in single precision, on random N x N matrices (1000 unless "
     "given), "
     "on every usable back end. The error is relative to a result in double precision. Ends with "
     "PASSED and status 0, or FAILED and status 1.\v"
-    "Examples:\n  blasmux sample\n  blasmux sample 4096";
+    "OpenCL on a CPU compiles for up to a minute, so it takes part only if --with or "
+    "BLASMUX_BACKEND names it.\n\n"
+    "Examples:\n  blasmux sample\n  blasmux sample 4096 --with clblast,openblas";
 
 struct sample {
     struct case_list cases; /* just one */
+    struct backend_choice choice;
     struct problem problem;
     double *reference;
 };
 
 static error_t parse_option(int key, char *text, struct argp_state *state) {
-    struct case_list *cases = state->input;
+    struct sample *sample = state->input;
+    struct case_list *cases = &sample->cases;
+    if (key == 'w') {
+        while (text)
+            choose_backend(state, &sample->choice, strsep(&text, ","));
+        return 0;
+    }
     if (key == ARGP_KEY_NO_ARGS || (key == ARGP_KEY_ARG && state->arg_num == 0)) {
         char error[BLASMUX_TEXT_SIZE];
         int64_t size = text ? integer_argument(state, "the size", text, 1, INT_MAX) : USUAL_SIZE;
@@ -46,14 +60,14 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     return ARGP_ERR_UNKNOWN;
 }
 
-static size_t element_count(const struct problem *problem) {
+static size_t square_size(const struct problem *problem) {
     return (size_t)problem->item.call.n * (size_t)problem->item.call.n;
 }
 
 static double *widened(const struct problem *problem, enum operand operand) {
     const float *elements = problem_matrix(problem, operand)->elements;
-    double *wide = reallocate(NULL, element_count(problem) * sizeof *wide);
-    for (size_t i = 0; i < element_count(problem); i++)
+    double *wide = reallocate(NULL, square_size(problem) * sizeof *wide);
+    for (size_t i = 0; i < square_size(problem); i++)
         wide[i] = elements[i];
     return wide;
 }
@@ -80,7 +94,7 @@ static void compute_reference(struct sample *sample, const char *cpu_backend) {
 static double relative_error(const struct sample *sample) {
     const float *result = problem_matrix(&sample->problem, OPERAND_C)->elements;
     double difference = 0, whole = 0;
-    for (size_t i = 0; i < element_count(&sample->problem); i++) {
+    for (size_t i = 0; i < square_size(&sample->problem); i++) {
         difference += pow(result[i] - sample->reference[i], 2);
         whole += pow(sample->reference[i], 2);
     }
@@ -128,6 +142,14 @@ static bool try_backend(struct sample *sample, const blasmux_backend_info *info)
     return is_right && report.reason != BLASMUX_REASON_FAILED;
 }
 
+static bool is_named(const struct sample *sample, int backend) {
+    char named[BLASMUX_NAME_SIZE];
+    const char *variable = getenv("BLASMUX_BACKEND");
+    SET_TEXT(named, "%s", variable ? variable : "");
+    return sample->choice.is_named[backend] ||
+           strcasecmp(trim(named), blasmux_backend_name(backend)) == 0;
+}
+
 /* CPU back ends go first, since one of them computes the reference. */
 static bool try_backends(struct sample *sample, bool wants_cpu) {
     bool is_passed = true;
@@ -135,14 +157,23 @@ static bool try_backends(struct sample *sample, bool wants_cpu) {
         const blasmux_backend_info *info = inspect_backend(backend);
         if (info->is_cpu != wants_cpu)
             continue;
+        if (info->usable && !sample->reference)
+            compute_reference(sample, info->name);
+        if (!is_chosen(&sample->choice, backend))
+            continue;
         if (!info->usable) {
             printf("%-10s skipped: %s\n", info->name, info->problem);
             if (info->is_cpu)
                 printf("%-10s remedy: %s\n", "", info->remedy);
+            is_passed &= !sample->choice.has_names;
             continue;
         }
-        if (!sample->reference)
-            compute_reference(sample, info->name);
+        if (has_cpu_device(info) && !is_named(sample, backend)) {
+            printf("%-10s skipped: its device is a CPU, for which compiling takes up to a minute\n"
+                   "%-10s to include it: blasmux sample --with %s\n",
+                   info->name, "", info->name);
+            continue;
+        }
         fflush(stdout);
         progress_show((double)backend / blasmux_backend_count(), info->name);
         is_passed &= try_backend(sample, info);
@@ -152,8 +183,8 @@ static bool try_backends(struct sample *sample, bool wants_cpu) {
 
 int sample_command(int count, char **arguments) {
     struct sample sample = {0};
-    parse_arguments(&(struct argp){.parser = parse_option, .args_doc = "[N]", .doc = HELP}, count,
-                    arguments, &sample.cases);
+    parse_arguments(&(struct argp){OPTIONS, parse_option, "[N]", .doc = HELP}, count, arguments,
+                    &sample);
     problem_prepare(&sample.problem, sample.cases.items);
     char label[CASE_TEXT_SIZE];
     case_format(sample.cases.items, label);

@@ -9,7 +9,6 @@
 #include <err.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <strings.h>
 
 enum { LARGEST_SIZE = 16384 };
 
@@ -19,23 +18,10 @@ static const char HELP[] =
     "predicted to beat the CPU. Run it on an idle machine.\v"
     "Examples:\n  blasmux tune\n  BLASMUX_DEVICE=1 blasmux tune cublas";
 
-struct choice {
-    bool is_named[BLASMUX_MAX_BACKENDS], has_names;
-};
-
 static error_t parse_option(int key, char *text, struct argp_state *state) {
     if (key != ARGP_KEY_ARG)
         return ARGP_ERR_UNKNOWN;
-    struct choice *choice = state->input;
-    char names[BLASMUX_TEXT_SIZE] = "";
-    for (int backend = 0; backend < blasmux_backend_count(); backend++) {
-        APPEND_TEXT(names, "%s%s", backend ? ", " : "", blasmux_backend_name(backend));
-        if (strcasecmp(trim(text), blasmux_backend_name(backend)) == 0) {
-            choice->is_named[backend] = choice->has_names = true;
-            return 0;
-        }
-    }
-    argp_error(state, "there is no back end '%s': use one of %s", text, names);
+    choose_backend(state, state->input, text);
     return 0;
 }
 
@@ -69,7 +55,8 @@ static void print_crossovers(struct rivals rivals) {
     printf("Once started, %s is predicted to beat %s from these sizes:\n", rivals.device,
            rivals.cpu);
     printf("  %-8s %7s %7s %7s %7s\n", "", "s", "d", "c", "z");
-    for (const struct routine *routine = ROUTINES; routine < ROUTINES + ROUTINE_COUNT; routine++) {
+    for (const struct routine *routine = &ROUTINES[BLASMUX_GEMM];
+         routine->id < BLASMUX_GEMM + LEVEL_3_COUNT; routine++) {
         printf("  %-8s", routine->stem);
         for (blasmux_precision precision = BLASMUX_S; precision <= BLASMUX_Z; precision++) {
             char text[BLASMUX_NAME_SIZE] = "-";
@@ -109,7 +96,7 @@ static const char *reason_to_skip(const blasmux_backend_info *info) {
         return "a CPU back end is measured together with each device";
     if (!info->usable || info->device < 0)
         return info->problem;
-    if (info->devices[info->device].kind == BLASMUX_DEVICE_CPU)
+    if (has_cpu_device(info))
         return "its device is a CPU, which automatic selection never takes";
     return NULL;
 }
@@ -122,7 +109,7 @@ static const char *cpu_backend(void) {
 }
 
 int tune_command(int count, char **arguments) {
-    struct choice choice = {0};
+    struct backend_choice choice = {0};
     parse_arguments(&(struct argp){.parser = parse_option, .args_doc = "[BACKEND...]", .doc = HELP},
                     count, arguments, &choice);
     const char *cpu = cpu_backend();

@@ -13,6 +13,8 @@ static const struct section SECTIONS[] = {
     {"@cblas_entries@\n", emit_cblas_entries},
     {"@buffer_prototypes@\n", emit_buffer_prototypes},
     {"@buffer_entries@\n", emit_buffer_entries},
+    {"@invokers@\n", emit_invokers},
+    {"@descriptions@\n", emit_descriptions},
     {"@library_calls@\n", emit_library_calls},
     {"@library_table@\n", emit_library_table},
 };

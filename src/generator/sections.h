@@ -20,4 +20,7 @@ void emit_buffer_entries(void);
 void emit_library_calls(void);
 void emit_library_table(void);
 
+void emit_invokers(void);
+void emit_descriptions(void);
+
 #endif

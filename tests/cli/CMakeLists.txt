@@ -6,6 +6,11 @@ add_library(fake_nvblas MODULE faulty_blas.c)
 target_link_libraries(fake_nvblas PRIVATE ${CMAKE_DL_LIBS} m)
 set_target_properties(fake_nvblas PROPERTIES OUTPUT_NAME nvblas)
 
+# What it does not define, it gets from OpenBLAS.
+find_library(BLASMUX_OPENBLAS_LIBRARY NAMES libopenblas.so.0 REQUIRED)
+add_library(wrong_blas MODULE wrong_blas.c)
+target_link_libraries(wrong_blas PRIVATE -Wl,--no-as-needed ${BLASMUX_OPENBLAS_LIBRARY})
+
 add_library(saboteur MODULE saboteur.c)
 target_include_directories(saboteur PRIVATE ..)
 target_compile_definitions(saboteur PRIVATE TEST_DEVICE="$<TARGET_FILE:plugin_testdevice>")
@@ -30,5 +35,6 @@ foreach(name IN LISTS names)
   target_link_libraries(test_cli_${name} PRIVATE cli_test_support blasmux_workload)
   target_compile_definitions(test_cli_${name} PRIVATE
     CASES="${PROJECT_SOURCE_DIR}/benchmarks/cases" BROKEN_PLUGINS="${CMAKE_CURRENT_BINARY_DIR}/broken")
-  add_dependencies(test_cli_${name} blasmux_command faulty_blas fake_nvblas saboteur plugin_testdevice)
+  add_dependencies(test_cli_${name} blasmux_command faulty_blas fake_nvblas wrong_blas saboteur
+                   plugin_testdevice)
 endforeach()

@@ -12,8 +12,8 @@ TEST(the_floor_counts_only_bytes_that_must_cross) {
                                                 "dgemm 500 500 4 beta=1,auto,ok,1234.5,\n"
                                                 "dgemm 500 500 4 beta=1,nvblas,ok,9,\n"
                                                 "ctrsm 550 1,auto,WRONG,1,\n");
-    const struct child *child = run_built(
-        "benchmarks/floor", WORDS(cases, "-b", "../plugins/testdevice.so", "-t", times), NULL);
+    const struct child *child =
+        run_built("benchmarks/floor", WORDS(cases, "-b", "testdevice", "-t", times), NULL);
     expect_status(child, 0);
     expect_text(child, "^dgemm 500 500 4 beta=1 +0.001 +0.036 +0.034 .* 1234.500 ");
     expect_text(child, "^dgemm 10 10 5500 .* b=a +0.008 +0.000 +0.007 ");
@@ -24,11 +24,10 @@ TEST(the_floor_counts_only_bytes_that_must_cross) {
 
 TEST(the_floor_refuses_a_wrong_device) {
     const struct child *child =
-        run_built("benchmarks/floor",
-                  WORDS(write_file("one.txt", "dgemm 20"), "-b", "../plugins/testdevice.so"),
+        run_built("benchmarks/floor", WORDS(write_file("one.txt", "dgemm 20"), "-b", "testdevice"),
                   WORDS("TESTDEVICE_WRONG_GEMM=1"));
     expect_status(child, 1);
-    expect_text(child, "dgemm 20 20 20 on .* is wrong");
+    expect_text(child, "testdevice is unusable: .*gemm");
 }
 
 TEST(overhead_covers_both_interfaces) {

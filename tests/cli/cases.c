@@ -23,6 +23,11 @@ static void expect_case(struct workload_case item, const char *expected) {
 
 TEST(cases_are_read_as_people_type_them) {
     static const char *const PAIRS[][2] = {
+        {"IDAMAX 9 incx=2", "idamax 9 incx=2"},
+        {"zgbmv 5 6 ku=0 trans=c incy=-2", "zgbmv 5 6 kl=16 ku=0 trans=C incy=-2"},
+        {"dgemm 4 5 6 layout=row lda=7 ldb=6 ldc=6", "dgemm 4 5 6 layout=R pad=1"},
+        {"drot 4 c=0 s=1", "drot 4 c=0 s=1"},
+        {"sgemm_batch_strided 4 batch_size=3", "sgemm_batch_strided 4 4 4 batch_size=3"},
         {"dgemm 7", "dgemm 7 7 7"},
         {"  DGEMM\t4x5X6  TransB = t Beta= .5 ", "dgemm 4 5 6 transb=T beta=0.5"},
         {"sgemm 4 transa=C", "sgemm 4 4 4 transa=T"},
@@ -39,7 +44,11 @@ TEST(cases_are_read_as_people_type_them) {
 }
 
 TEST(a_bad_case_is_refused_with_its_cause) {
-    static const char *const PAIRS[][2] = {{"", "not a level-3 routine"},
+    static const char *const PAIRS[][2] = {{"", "not a BLAS routine"},
+                                           {"ddot 4 incx=0", "incx cannot be 0"},
+                                           {"dscal 4 incx=-1", "incx cannot be"},
+                                           {"ddot 4 layout=R", "no option"},
+                                           {"drotg 4", "too many sizes"},
                                            {"dherk 4", "'dherk' is not"},
                                            {"dgemm", "takes 3 sizes"},
                                            {"dgemm 4 4", "takes 3 sizes"},
@@ -68,9 +77,13 @@ TEST(work_is_counted_as_is_usual) {
     static const struct {
         const char *text;
         int flops;
-    } COUNTS[] = {{"dgemm 2 3 5", 60}, {"zgemm 2 3 5", 240},     {"dgemmtr 3 5", 45},
-                  {"dsymm 2 3", 24},   {"dsymm 2 3 side=R", 36}, {"dsyrk 3 5", 45},
-                  {"cher2k 3 5", 360}, {"strsm 2 3 side=R", 18}};
+    } COUNTS[] = {{"dgemm 2 3 5", 60},      {"zgemm 2 3 5", 240},
+                  {"dgemmtr 3 5", 45},      {"dsymm 2 3", 24},
+                  {"dsymm 2 3 side=R", 36}, {"dsyrk 3 5", 45},
+                  {"cher2k 3 5", 360},      {"strsm 2 3 side=R", 18},
+                  {"ddot 7", 14},           {"zaxpy 7", 56},
+                  {"dcopy 7", 0},           {"dgemv 2 3", 12},
+                  {"dspr 3", 12},           {"dgbmv 5 4 kl=2 ku=1", 28}};
     for (int i = 0; i < LENGTH(COUNTS); i++) {
         struct workload_case item = parsed(COUNTS[i].text);
         assert_int_equal(case_flops(&item), COUNTS[i].flops);

@@ -29,47 +29,74 @@ static void expect_verdict(bool is_right) {
         fail_msg("%s: %s", label, is_right ? error : "a wrong result passed");
 }
 
+/* Moves the last entry of each output in turn, by far less than its size. */
+static void spoil_outputs(void) {
+    const blasmux_call *call = &problem.item.call;
+    for (enum operand operand = 0; operand < OPERAND_COUNT; operand++) {
+        const struct storage *storage = &problem.storages[operand];
+        bool is_spare = call->routine == BLASMUX_ROTG ? operand == OPERAND_B
+                        : call->routine == BLASMUX_ROTMG
+                            ? operand == OPERAND_B || operand == OPERAND_C
+                            : call->routine == BLASMUX_IMATCOPY && operand == OPERAND_A;
+        if (!is_written(call, operand) || is_spare)
+            continue;
+        struct entry last = {storage->rows - 1, storage->columns - 1, storage->members - 1};
+        void *element = address_of((blasmux_operand){problem_matrix(&problem, operand)->elements,
+                                                     position_of(storage, last), 0},
+                                   storage->precision);
+        blasmux_scalar right = load_scalar(storage->precision, element);
+        store_scalar(storage->precision, element, (blasmux_scalar){right.re + 0.002, right.im});
+        expect_verdict(false);
+        store_scalar(storage->precision, element, right);
+    }
+}
+
 /* A result for other options than those asked for is the likeliest kind of wrong one. */
 static void check_options_from(struct workload_case item, int option) {
     blasmux_call *call = &item.call;
     if (option < OPTION_COUNT) {
-        const char *letters = option_value(call, option) ? option_letters(call, option) : "";
+        const char *letters = routine_of(call)->options[option] ? option_letters(call, option) : "";
         do {
-            *option_field(call, option) = *letters;
+            if (*letters)
+                *option_field(call, option) = *letters;
             check_options_from(item, option + 1);
         } while (*letters && *++letters);
         return;
     }
     choose_strides(call, 2);
     compute(&item);
-    expect_verdict(true);
     time_call(&problem, find_routine(RTLD_DEFAULT, call));
     expect_verdict(true);
+    spoil_outputs();
     if (call->uplo) {
+        void *function = find_routine(RTLD_DEFAULT, call);
         problem.item.call.uplo = call->uplo == 'L' ? 'U' : 'L';
+        time_call(&problem, function);
+        problem.item = item;
         expect_verdict(false);
     }
-    problem.item = item;
-    problem.item.call.alpha.re *= 1.001;
-    expect_verdict(false);
 }
 
 TEST(every_routine_and_option_is_judged_rightly) {
-    for (const struct routine *routine = ROUTINES; routine < ROUTINES + ROUTINE_COUNT; routine++) {
-        for (int variant = 0; variant < 8; variant++) {
-            struct workload_case item = {
-                .call = {.routine = routine->id, .precision = variant % 4}};
-            blasmux_call *call = &item.call;
-            char name[ROUTINE_NAME_SIZE];
-            routine_name(call, name);
-            if (!case_start(name, call))
+    for (const struct routine *routine = ROUTINES; routine < ROUTINES + LENGTH(ROUTINES);
+         routine++) {
+        for (int variant = 0; variant < 2 * PRECISION_COUNT; variant++) {
+            if (!TRAITS[routine->id].names[variant % PRECISION_COUNT])
                 continue;
+            struct workload_case item = {.call = usual_call(routine, variant % PRECISION_COUNT)};
+            blasmux_call *call = &item.call;
+            bool is_plain = variant < PRECISION_COUNT;
             for (const char *letter = routine->sizes; *letter; letter++)
-                *size_field(call, *letter) = *letter - 'a';
-            bool is_complex = blasmux_is_complex(call->precision) && routine->id != BLASMUX_HERK;
-            call->alpha = (blasmux_scalar){0.3, is_complex ? -0.4 : 0};
-            if (variant >= 4 && output_of(call) == OPERAND_C)
-                call->beta = (blasmux_scalar){0.7, is_complex && routine->id != BLASMUX_HER2K};
+                *size_field(call, *letter) = *letter - 'h';
+            for (int count = 0; count < COUNT_KINDS; count++)
+                if (routine->counts[count])
+                    *count_field(call, count) = 1 + count % 2;
+            for (int scalar = 0; scalar < SCALAR_COUNT - is_plain; scalar++)
+                if (routine->scalars[scalar])
+                    *scalar_field(call, scalar) =
+                        (blasmux_scalar){0.3 + scalar, is_real_scalar(call, scalar) ? 0 : -0.4};
+            call->x.stride *= is_plain ? 1 : 2;
+            call->y.stride *= is_plain ? 1 : -3;
             check_options_from(item, 0);
         }
     }
@@ -77,7 +104,9 @@ TEST(every_routine_and_option_is_judged_rightly) {
 
 TEST(long_sums_and_large_triangles_pass) {
     static const char *const TEXTS[] = {"ssyrk 8 100000 trans=T", "sgemm 9 9 50000 transb=T b=a",
-                                        "strsm 900 8 diag=U", "dgemm 300 alpha=0 beta=2"};
+                                        "strsm 900 8 diag=U",     "dgemm 300 alpha=0 beta=2",
+                                        "sasum 100000",           "stbsv 5000 diag=U",
+                                        "chpr2 300 layout=R"};
     for (int i = 0; i < LENGTH(TEXTS); i++) {
         compute_text(TEXTS[i]);
         expect_verdict(true);

@@ -1,58 +1,65 @@
 /* blasmux bench: its options, and its way through the cases. */
-#include "cli/bench/report.h"
+#include "cli/bench/results.h"
+#include "cli/bench/sweep.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "platform/text.h"
 
 #include <err.h>
-#include <limits.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { OPTION_CSV = 256, OPTION_TIMEOUT, MOST_SIZES = 256, MOST_OUTPUTS = 2 };
+enum { AS_TABLE, AS_CSV, AS_JSON, AS_CHART, OUTPUT_COUNT };
+enum { KEY_OUTPUT = 256, KEY_TIMEOUT = KEY_OUTPUT + OUTPUT_COUNT, KEY_RESIDENT, KEY_CBLAS };
 
 static const struct argp_option OPTIONS[] = {
+    {.doc = "What to time:"},
     {"with", 'w', "LIST", 0,
-     "Contenders, with commas: auto, a back end, nvblas, or any BLAS library's path or soname. "
-     "Ratios are to the first (default: auto,openblas)",
+     "Contenders, with commas: auto or a back end, either of which may end in :resident; nvblas; "
+     "or any BLAS library's path or soname. Ratios are to the first (default: auto,openblas)",
      0},
     {"file", 'f', "FILE", 0, "Read cases from FILE: one to a line, comments after #", 0},
     {"sizes", 's', "LIST", 0,
-     "Run each CASE at these sizes, which stand for n (default: 512,1024,2048)", 0},
+     "The values of n, with commas. FROM:TO doubles; FROM:TO:100 adds; FROM:TO:x1.5 multiplies", 0},
+    {"precisions", 'p', "LETTERS", 0, "Which of s, d, c and z a family has (default: all)", 0},
+    {"resident", KEY_RESIDENT, NULL, 0, "Keep the operands of all back ends on their devices", 0},
+    {"cblas", KEY_CBLAS, NULL, 0, "Call CBLAS, not Fortran, in column-major cases too", 0},
+    {.doc = "How long:"},
     {"repeats", 'r', "COUNT", 0, "Timed calls for a cell, at most (default: 15)", 0},
     {"budget", 'b', "SECONDS", 0, "Stop repeating a cell after this long (default: 0.4)", 0},
-    {"timeout", OPTION_TIMEOUT, "SECONDS", 0, "Give up on a silent contender (default: 600)", 0},
-    {"csv", OPTION_CSV, "FILE", 0, "Write CSV as well; with -, print it in place of the table", 0},
+    {"timeout", KEY_TIMEOUT, "SECONDS", 0, "Give up on a silent contender (default: 600)", 0},
+    {.doc = "Besides the table, or in its place if FILE is -:"},
+    {"csv", KEY_OUTPUT + AS_CSV, "FILE", 0, "Write CSV", 0},
+    {"json", KEY_OUTPUT + AS_JSON, "FILE", 0, "Write JSON", 0},
+    {"svg", KEY_OUTPUT + AS_CHART, "FILE", 0, "Draw a chart", 0},
     {0}};
 
 static const char HELP[] =
-    "Time level-3 routines on blasmux and on other BLAS libraries, checking every result.\v"
-    "A CASE is a routine, its sizes in its own order (m n k for gemm, n k for syrk, m n for trsm; "
-    "one stands for all) and any of:\n"
+    "Time BLAS routines on blasmux and on other libraries, checking every result.\v"
+    "A CASE is a routine (dgemm) or a family (gemm, level1, level2, level3), its sizes in its own "
+    "order (m n k for gemm, n k for syrk, m n for gemv; one stands for all, and n or none is "
+    "swept), and any of its other arguments by name:\n"
     "  side=L|R uplo=L|U trans=, transa=, transb=N|T|C diag=N|U\n"
+    "  layout=C|R          R calls CBLAS in row-major order\n"
     "  alpha=1 beta=0      complex ones as 0.5-2i\n"
-    "  lda= ldb= ldc=      or pad=, which is added to each operand's rows\n"
+    "  lda= ldb= ldc=      or pad=, which is added to each\n"
+    "  incx=1 incy=1 k=16 kl=16 ku=16 batch_size=16\n"
     "  b=a                 pass the same array as A and as B\n\n"
     "Examples:\n"
-    "  blasmux bench sgemm dgemm --sizes 2048,4096 --with auto,nvblas\n"
-    "  blasmux bench dgemm n n 256 transb=T beta=1 --with cublas,openblas\n"
-    "  blasmux bench ztrsm 3000 500 side=R pad=64 --with auto,libblis.so.4\n"
+    "  blasmux bench gemm -p sd --sizes 256:8192 --with auto,nvblas --svg gemm.svg\n"
+    "  blasmux bench dgemm n n 256 transb=T beta=1 --with cublas,cublas:resident\n"
+    "  blasmux bench ztrsm 3000 500 side=R layout=R --with auto,libblis.so.4\n"
+    "  blasmux bench level1 dgemv 4000 --resident --json -\n"
     "  blasmux bench --file cases.txt --csv results.csv";
 
 struct bench {
     struct contest contest;
     struct results results;
     struct case_list cases;
-    int64_t sizes[MOST_SIZES];
-    int size_count;
-    const char *csv;
-    struct output {
-        const struct format *format;
-        FILE *file;
-    } outputs[MOST_OUTPUTS];
-    int output_count;
+    struct sweep sweep;
+    bool is_resident, has_words;
+    struct output outputs[OUTPUT_COUNT];
 };
 
 static void add_contenders(struct argp_state *state, struct contest *contest, char *list) {
@@ -64,53 +71,27 @@ static void add_contenders(struct argp_state *state, struct contest *contest, ch
             argp_error(state, "%s", error);
 }
 
-static void add_sizes(struct argp_state *state, struct bench *bench, char *list) {
-    while (list) {
-        if (bench->size_count == MOST_SIZES)
-            argp_error(state, "--sizes takes at most %d sizes", MOST_SIZES);
-        bench->sizes[bench->size_count++] =
-            integer_argument(state, "a size", strsep(&list, ","), 1, INT_MAX);
-    }
-}
-
-/* A case with sizes of its own is the same at any --sizes, and runs once. */
-static void add_case(struct argp_state *state, struct bench *bench, const char *text) {
-    static const int64_t USUAL[] = {512, 1024, 2048};
-    char error[BLASMUX_TEXT_SIZE];
-    struct workload_case item;
-    bool is_fixed = case_parse(text, 0, &item, error);
-    const int64_t *sizes = bench->size_count ? bench->sizes : USUAL;
-    int count = bench->size_count ? bench->size_count : (int)COUNT_OF(USUAL);
-    if (is_fixed && bench->size_count)
-        argp_error(state, "--sizes cannot change '%s': write n for the sizes that vary", text);
-    for (int i = 0; i < (is_fixed ? 1 : count); i++)
-        if (!case_list_add(&bench->cases, text, sizes[i], error))
-            argp_error(state, "%s", error);
-}
-
-/* Each routine's name begins another case. */
-static void add_cases(struct argp_state *state, struct bench *bench, char **words, int count) {
-    char text[BLASMUX_TEXT_SIZE] = "";
-    for (int i = 0; i < count; i++) {
-        APPEND_TEXT(text, "%s%s", *text ? " " : "", words[i]);
-        char next[ROUTINE_NAME_SIZE] = "";
-        if (i + 1 < count)
-            SET_TEXT(next, "%.*s", (int)strcspn(words[i + 1], " \t"), words[i + 1]);
-        if (i + 1 == count || case_start(next, &(blasmux_call){0})) {
-            add_case(state, bench, text);
-            *text = '\0';
-        }
-    }
+static void choose_output(struct argp_state *state, struct bench *bench, int kind,
+                          const char *path) {
+    for (int other = AS_CSV; other < OUTPUT_COUNT; other++)
+        if (other != kind && bench->outputs[other].path &&
+            strcmp(bench->outputs[other].path, path) == 0)
+            argp_error(state, "two formats cannot both go to '%s'", path);
+    bench->outputs[kind].path = path;
 }
 
 static void complete(struct argp_state *state, struct bench *bench) {
-    if (bench->cases.count && bench->size_count && state->arg_num == 0)
-        argp_error(state, "--sizes applies to cases on the command line, not to a file");
+    if (bench->cases.count && !bench->has_words &&
+        (bench->sweep.size_count || bench->sweep.precisions))
+        argp_error(state, "--sizes and --precisions apply to the command line, not to a file");
     if (bench->cases.count == 0)
-        add_case(state, bench, "dgemm");
+        sweep_expand(state, &bench->sweep, (char *[]){bench->sweep.precisions ? "gemm" : "dgemm"},
+                     1, &bench->cases);
     if (bench->contest.contender_count == 0)
         add_contenders(state, &bench->contest, (char[]){"auto,openblas"});
-    require_memory(state, &bench->cases, bench->contest.entrant_count);
+    if (bench->is_resident)
+        contest_make_resident(&bench->contest);
+    require_memory(state, &bench->cases, contest_copies(&bench->contest));
 }
 
 static error_t parse_option(int key, char *text, struct argp_state *state) {
@@ -118,16 +99,23 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     struct contest *contest = &bench->contest;
     switch (key) {
     case 'w': add_contenders(state, contest, text); break;
-    case 's': add_sizes(state, bench, text); break;
+    case 's': sweep_add_sizes(state, &bench->sweep, text); break;
+    case 'p': sweep_add_precisions(state, &bench->sweep, text); break;
     case 'r':
         contest->repeats = (int)integer_argument(state, "--repeats", text, 1, MOST_RUNS);
         break;
     case 'b': contest->budget = seconds_argument(state, "--budget", text); break;
-    case OPTION_TIMEOUT: contest->timeout = seconds_argument(state, "--timeout", text); break;
-    case OPTION_CSV: bench->csv = text; break;
+    case KEY_TIMEOUT: contest->timeout = seconds_argument(state, "--timeout", text); break;
+    case KEY_RESIDENT: bench->is_resident = true; break;
+    case KEY_CBLAS: contest->prefers_cblas = true; break;
+    case KEY_OUTPUT + AS_CSV:
+    case KEY_OUTPUT + AS_JSON:
+    case KEY_OUTPUT + AS_CHART: choose_output(state, bench, key - KEY_OUTPUT, text); break;
     case 'f': cases_argument(state, text, &bench->cases); break;
     case ARGP_KEY_ARGS:
-        add_cases(state, bench, state->argv + state->next, state->argc - state->next);
+        bench->has_words = true;
+        sweep_expand(state, &bench->sweep, state->argv + state->next, state->argc - state->next,
+                     &bench->cases);
         break;
     case ARGP_KEY_END: complete(state, bench); break;
     default: return ARGP_ERR_UNKNOWN;
@@ -136,54 +124,54 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
 }
 
 static void open_outputs(struct bench *bench) {
-    bool prints_csv = bench->csv && strcmp(bench->csv, "-") == 0;
-    bench->outputs[bench->output_count++] =
-        (struct output){prints_csv ? &CSV_FORMAT : &TABLE_FORMAT, stdout};
-    if (bench->csv && !prints_csv)
-        bench->outputs[bench->output_count++] =
-            (struct output){&CSV_FORMAT, create_file(bench->csv)};
-    for (int i = 0; i < bench->output_count; i++)
-        bench->outputs[i].format->begin(bench->outputs[i].file, &bench->results);
+    struct output *outputs = bench->outputs;
+    outputs[AS_TABLE].file = stdout;
+    for (struct output *output = outputs + AS_CSV; output < outputs + OUTPUT_COUNT; output++) {
+        if (output->path)
+            output->file = strcmp(output->path, "-") == 0 ? stdout : create_file(output->path);
+        if (output->file == stdout)
+            outputs[AS_TABLE].file = NULL;
+    }
+    for (struct output *output = outputs; output < outputs + OUTPUT_COUNT; output++)
+        if (output->file && output->format->begin)
+            output->format->begin(output, &bench->results);
     fflush(NULL);
 }
 
 static void close_outputs(struct bench *bench) {
-    for (const struct output *output = bench->outputs;
-         output < bench->outputs + bench->output_count; output++) {
-        if (output->format->end)
-            output->format->end(output->file, &bench->results);
-        if (output->file != stdout)
-            close_file(output->file, bench->csv);
+    for (struct output *output = bench->outputs; output < bench->outputs + OUTPUT_COUNT; output++) {
+        if (output->file && output->format->end)
+            output->format->end(output, &bench->results);
+        if (output->file && output->file != stdout)
+            close_file(output->file, output->path);
     }
 }
 
 /* Returns whether every contender that has the routine gave a right result. */
-static bool report_case(struct bench *bench, size_t index) {
-    const struct workload_case *item = &bench->cases.items[index];
-    struct results *results = &bench->results;
-    for (int i = 0; i < bench->output_count; i++)
-        bench->outputs[i].format->add_case(bench->outputs[i].file, results, item);
+static bool report_case(struct bench *bench, size_t index, const char *label) {
+    for (struct output *output = bench->outputs; output < bench->outputs + OUTPUT_COUNT; output++)
+        if (output->file && output->format->add_case)
+            output->format->add_case(output, &bench->results, index);
     fflush(NULL);
-    char label[CASE_TEXT_SIZE];
-    case_format(item, label);
     bool is_sound = true;
     for (int i = 0; i < bench->contest.contender_count; i++) {
-        const struct reply *cell = &results->cells[i];
-        if (!isnan(ratio_of(results, i)))
-            mean_add(&results->ratios[i], ratio_of(results, i));
+        const struct cell *cell = cell_at(&bench->results, index, i);
         if (cell->outcome == OUTCOME_UNUSABLE && index == 0)
-            warnx("cannot load %s: %s", bench->contest.names[i], cell->problem);
-        else if (cell->outcome != OUTCOME_UNUSABLE && *cell->problem)
-            warnx("%s on %s: %s", label, bench->contest.names[i], cell->problem);
+            warnx("cannot load %s: %s", bench->contest.names[i], cell->note);
+        else if (cell->outcome != OUTCOME_UNUSABLE && *cell->note)
+            warnx("%s on %s: %s", label, bench->contest.names[i], cell->note);
         is_sound &= cell->outcome == OUTCOME_OK || cell->outcome == OUTCOME_ABSENT;
     }
     return is_sound;
 }
 
 int bench_command(int count, char **arguments) {
-    static struct bench bench;
-    bench.contest = (struct contest){.repeats = 15, .budget = 0.4, .timeout = 600};
-    bench.results = (struct results){.contest = &bench.contest, .cases = &bench.cases};
+    static struct bench bench = {.contest = {.repeats = 15, .budget = 0.4, .timeout = 600},
+                                 .results = {.contest = &bench.contest, .cases = &bench.cases},
+                                 .outputs = {[AS_TABLE].format = &TABLE_FORMAT,
+                                             [AS_CSV].format = &CSV_FORMAT,
+                                             [AS_JSON].format = &JSON_FORMAT,
+                                             [AS_CHART].format = &CHART_FORMAT}};
     parse_arguments(&(struct argp){OPTIONS, parse_option, "[CASE...]", .doc = HELP}, count,
                     arguments, &bench);
     open_outputs(&bench);
@@ -192,9 +180,11 @@ int bench_command(int count, char **arguments) {
         char label[CASE_TEXT_SIZE];
         case_format(&bench.cases.items[i], label);
         progress_show((double)i / (double)bench.cases.count, label);
-        contest_run(&bench.contest, &bench.cases.items[i], bench.results.cells);
+        struct reply replies[MOST_CONTENDERS];
+        contest_run(&bench.contest, &bench.cases.items[i], replies);
+        results_add(&bench.results, replies);
         progress_clear();
-        is_sound &= report_case(&bench, i);
+        is_sound &= report_case(&bench, i, label);
     }
     close_outputs(&bench);
     fflush(stdout);

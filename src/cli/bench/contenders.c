@@ -6,6 +6,15 @@
 #include <string.h>
 #include <strings.h>
 
+static const char RESIDENT[] = ":resident";
+
+static void make_resident(struct contest *contest, struct entrant *entrant) {
+    if (entrant->process.backend && !entrant->is_resident) {
+        entrant->is_resident = true;
+        APPEND_TEXT(contest->names[entrant->contender], "%s", RESIDENT);
+    }
+}
+
 static void enter(struct contest *contest, struct process process) {
     contest->entrants[contest->entrant_count++] =
         (struct entrant){.contender = contest->contender_count, .process = process};
@@ -29,14 +38,17 @@ static void enter_nvblas(struct contest *contest, struct process process) {
 bool contest_add(struct contest *contest, const char *name, char error[BLASMUX_TEXT_SIZE]) {
     if (contest->contender_count == MOST_CONTENDERS)
         return refuse(error, "there can be at most %d contenders", MOST_CONTENDERS);
-    char backends[BLASMUX_TEXT_SIZE] = "auto";
-    const char *backend = strcasecmp(name, "auto") == 0 ? "auto" : NULL;
-    for (int i = 0; i < blasmux_backend_count(); i++) {
-        APPEND_TEXT(backends, ", %s", blasmux_backend_name(i));
-        if (strcasecmp(name, blasmux_backend_name(i)) == 0)
-            backend = blasmux_backend_name(i);
+    char backends[BLASMUX_TEXT_SIZE] = "";
+    size_t length = strcspn(name, ":");
+    bool is_resident = strcasecmp(name + length, RESIDENT) == 0;
+    const char *backend = NULL;
+    for (int i = -1; i < blasmux_backend_count(); i++) {
+        const char *known = i < 0 ? "auto" : blasmux_backend_name(i);
+        APPEND_TEXT(backends, "%s%s", i < 0 ? "" : ", ", known);
+        if (strlen(known) == length && strncasecmp(name, known, length) == 0)
+            backend = known;
     }
-    if (backend) {
+    if (backend && (is_resident || !name[length])) {
         name = backend;
         enter(contest, (struct process){.libraries = {own_library()}, .backend = backend});
     } else if (strcasecmp(name, "nvblas") == 0) {
@@ -55,6 +67,22 @@ bool contest_add(struct contest *contest, const char *name, char error[BLASMUX_T
                       "soname, such as libopenblas.so.0",
                       name, backends);
     }
-    contest->names[contest->contender_count++] = name;
+    SET_TEXT(contest->names[contest->contender_count], "%s", name);
+    contest->contender_count++;
+    if (is_resident)
+        make_resident(contest, &contest->entrants[contest->entrant_count - 1]);
     return true;
+}
+
+void contest_make_resident(struct contest *contest) {
+    for (int i = 0; i < contest->entrant_count; i++)
+        make_resident(contest, &contest->entrants[i]);
+}
+
+/* The buffers of a CPU are in the host's memory too. */
+int contest_copies(const struct contest *contest) {
+    int copies = 0;
+    for (int i = 0; i < contest->entrant_count; i++)
+        copies += 1 + contest->entrants[i].is_resident;
+    return copies;
 }

@@ -18,8 +18,12 @@ static bool is_in_the_running(const struct entrant *entrant) {
 
 static void prepare(struct contest *contest, const struct workload_case *item) {
     struct entrant *end = contest->entrants + contest->entrant_count;
+    enum entrance entrance = contest->prefers_cblas ? THROUGH_CBLAS : usual_entrance(&item->call);
     for (struct entrant *entrant = contest->entrants; entrant < end; entrant++)
-        process_send(&entrant->process, &(struct request){.action = PREPARE, .item = *item});
+        process_send(
+            &entrant->process,
+            &(struct request){PREPARE, *item,
+                              .entrance = entrant->is_resident ? THROUGH_BUFFERS : entrance});
     for (struct entrant *entrant = contest->entrants; entrant < end; entrant++) {
         process_receive(&entrant->process, contest->timeout, &entrant->result);
         entrant->spent = 0;

@@ -55,6 +55,11 @@ static _Noreturn void become_worker(const struct process *process, int socket, c
     fcntl(WORKER_SOCKET, F_SETFD, 0);
     if (process->backend)
         setenv("BLASMUX_BACKEND", process->backend, true);
+    if (process->is_strict)
+        setenv("BLASMUX_STRICT", "1", true);
+    /* MKL's Fortran functions otherwise return complex values in the way of Intel's compiler. */
+    if (!process->backend)
+        setenv("MKL_INTERFACE_LAYER", "GNU,LP64", false);
     if (process->nvblas_tile)
         configure_nvblas(process);
     char *arguments[1 + COUNT_OF(process->libraries)] = {program};
@@ -69,7 +74,8 @@ static void start(struct process *process) {
     const char *library = own_library();
     SET_TEXT(program, "%.*s/blasmux/bench-worker", (int)(strrchr(library, '/') - library), library);
     int ends[2];
-    process->output = process->backend ? -1 : memfd_create("output", MFD_CLOEXEC);
+    process->output =
+        process->backend && !process->is_strict ? -1 : memfd_create("output", MFD_CLOEXEC);
     if (access(program, X_OK) != 0 ||
         socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         err(EXIT_FAILURE, "cannot start %s", program);
@@ -90,7 +96,7 @@ void process_send(struct process *process, const struct request *request) {
     send(process->socket, request, sizeof *request, MSG_NOSIGNAL);
 }
 
-/* Copies the last line that a peer has printed, if any. */
+/* Copies the last line that the worker has printed, if any. */
 static void last_words(const struct process *process, char line[TAIL_SIZE]) {
     char tail[TAIL_SIZE];
     off_t size = lseek(process->output, 0, SEEK_END);
@@ -123,10 +129,10 @@ static void forget(struct process *process) {
 }
 
 static void report_death(struct process *process, bool is_silent, struct reply *reply) {
-    *reply = (struct reply){.outcome = OUTCOME_FAILED};
+    *reply = (struct reply){.outcome = OUTCOME_FAILED, .was_silent = is_silent};
     int status = end_within(process, is_silent ? 0 : LONGEST_EXIT_SECONDS);
     if (is_silent)
-        SET_TEXT(reply->problem, "gave no answer in time (see --timeout)");
+        SET_TEXT(reply->problem, "gave no answer in time");
     else if (WIFSIGNALED(status))
         SET_TEXT(reply->problem, "crashed: %s", strsignal(WTERMSIG(status)));
     else

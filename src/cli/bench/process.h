@@ -11,12 +11,13 @@ enum { MOST_LIBRARY_NAMES = 4 };
 struct process {
     const char *libraries[MOST_LIBRARY_NAMES + 1]; /* to try in turn; NULL-terminated */
     const char *backend;                           /* for BLASMUX_BACKEND; NULL for a peer */
-    int nvblas_tile;                               /* 0 unless the library is NVBLAS */
+    bool is_strict;
+    int nvblas_tile; /* 0 unless the library is NVBLAS */
     bool nvblas_pins;
 
     pid_t id; /* 0 if it is not running */
     int socket;
-    int output; /* a file in memory that takes what a peer prints; -1 for blasmux */
+    int output; /* a file in memory that takes what a peer or a strict blasmux prints, or -1 */
 };
 
 /* The file of the blasmux library that this command runs on. */

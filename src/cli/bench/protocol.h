@@ -9,12 +9,14 @@
  * answers each request on it with one reply. */
 enum { WORKER_SOCKET = 3 };
 
-enum action { PREPARE, WARM_UP, MEASURE };
+/* CHECK prepares a case and runs it once, with no care for its timing. */
+enum action { PREPARE, WARM_UP, MEASURE, CHECK };
 
 struct request {
     enum action action;
-    struct workload_case item; /* PREPARE */
-    int most_runs;             /* MEASURE makes one run, and more within both of these */
+    struct workload_case item; /* PREPARE and CHECK */
+    enum entrance entrance;
+    int most_runs; /* MEASURE makes one run, and more within both of these */
     double seconds;
 };
 
@@ -28,6 +30,8 @@ enum outcome {
 
 struct reply {
     enum outcome outcome;
+    bool was_silent;
+    char backend[BLASMUX_NAME_SIZE]; /* of the latest call, if the library is blasmux */
     char problem[BLASMUX_TEXT_SIZE];
     char place[BLASMUX_NAME_SIZE]; /* where the calls ran, if the library says */
     struct timings timings;

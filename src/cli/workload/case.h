@@ -1,41 +1,28 @@
-/* A level-3 call to measure, without its data: its shapes, its work, and its form as text. */
+/* A call to measure, without its data: its arguments, its work, and its form as text. */
 #ifndef CLI_WORKLOAD_CASE_H
 #define CLI_WORKLOAD_CASE_H
 
-#include <blasmux/backend.h>
+#include "cli/workload/routines.h"
+#include "cli/workload/storage.h"
 
-enum { ROUTINE_NAME_SIZE = 16, CASE_TEXT_SIZE = 256, OPTION_COUNT = 5 };
+enum { ROUTINE_NAME_SIZE = 32, CASE_TEXT_SIZE = 256 };
 
-struct routine {
-    const char *stem; /* the name without its precision */
-    blasmux_routine id;
-    const char *sizes;                 /* "mnk", in the routine's own order */
-    const char *options[OPTION_COUNT]; /* its names for side, uplo, transa, transb, diag, or NULL */
-    char structure;                    /* of A: 'G'eneral, 'S'ymmetric, 'H'ermitian, 'T'riangular */
-    bool is_hermitian;                 /* exists in complex precisions only */
-    bool has_b;
-};
-
-enum { ROUTINE_COUNT = 10 };
-extern const struct routine ROUTINES[ROUTINE_COUNT];
+/* The level-3 routines on single matrices are these many, from BLASMUX_GEMM on. */
+enum { LEVEL_3_COUNT = BLASMUX_TRSM - BLASMUX_GEMM + 1 };
 
 struct workload_case {
-    blasmux_call call; /* with no base addresses */
-    bool b_is_a;       /* the same array is passed twice */
-};
-
-enum operand { OPERAND_A, OPERAND_B, OPERAND_C, OPERAND_COUNT };
-
-/* As stored. All zero for an operand that the routine lacks. */
-struct shape {
-    int64_t rows, columns, stride;
+    blasmux_call call;   /* with no base addresses */
+    bool b_is_a;         /* the same array is passed twice */
+    unsigned free_sizes; /* a bit for each of the routine's sizes that a sweep has set */
 };
 
 const struct routine *routine_of(const blasmux_call *call);
 bool routine_exists(const struct routine *routine, blasmux_precision precision);
 void routine_name(const blasmux_call *call, char name[ROUTINE_NAME_SIZE]);
 
-/* Options are numbered as in `struct routine`. */
+/* With the default for everything but the sizes and the leading dimensions. */
+blasmux_call usual_call(const struct routine *routine, blasmux_precision precision);
+
 char *option_field(blasmux_call *call, int option);
 char option_value(const blasmux_call *call, int option);
 /* The letters that the routine takes there, the default first. */
@@ -45,24 +32,33 @@ const char *option_letters(const blasmux_call *call, int option);
 int64_t *size_field(blasmux_call *call, char letter);
 int64_t size_value(const blasmux_call *call, char letter);
 
-blasmux_operand *operand_field(blasmux_call *call, enum operand operand);
-struct shape shape_of(const blasmux_call *call, enum operand operand);
-/* Gives every leading dimension that is still 0 the operand's rows plus `padding`. */
+int64_t *count_field(blasmux_call *call, int count);
+blasmux_scalar *scalar_field(blasmux_call *call, int scalar);
+bool is_real_scalar(const blasmux_call *call, int scalar);
+
+bool has_operand(const blasmux_call *call, enum operand operand);
+bool has_leading_dimension(const blasmux_call *call, enum operand operand);
+/* Gives every leading dimension that is still 0 its least value plus `padding`, and puts the
+ * members of a batch one after another. */
 void choose_strides(blasmux_call *call, int64_t padding);
 
-enum operand output_of(const blasmux_call *call);
-bool writes_triangle(const blasmux_call *call);
+bool is_written(const blasmux_call *call, enum operand operand);
+/* Whether the call's result depends on what an output held. */
 bool reads_output(const blasmux_call *call);
-bool is_in_triangle(const blasmux_call *call, int64_t row, int64_t column);
-/* How many terms each of the call's products sums for one entry. */
-int64_t depth_of(const blasmux_call *call);
+bool is_solve(const blasmux_call *call);
+bool is_outer_product(const blasmux_call *call);
 
-double case_flops(const struct workload_case *item);
-/* Of its own array, padding included: 0 for a B that is A. */
+/* The operand whose array is passed for this one: itself, or A for a B that is A. */
+enum operand owner_of(const struct workload_case *item, enum operand operand);
+/* Of its own array, padding included. */
 double case_operand_bytes(const struct workload_case *item, enum operand operand);
-double case_bytes(const struct workload_case *item);
+/* Of its entries alone. */
+double case_used_bytes(const struct workload_case *item, enum operand operand);
+/* The least that the call reads and writes. */
+double case_traffic(const struct workload_case *item);
+double case_flops(const struct workload_case *item);
 
-/* Whether a word is the name of a level-3 routine; if so, starts `call` with default options. */
+/* Whether a word is the name of a routine; if so, makes `call` its usual one. */
 bool case_start(const char *word, blasmux_call *call);
 
 /* Reads "dgemm 4096 4096 256 transb=T beta=1". One size stands for all. The size `n`, or no size at
@@ -72,6 +68,9 @@ bool case_parse(const char *text, int64_t free_size, struct workload_case *item,
 
 /* In the form that case_parse reads, leaving out defaults. */
 void case_format(const struct workload_case *item, char text[CASE_TEXT_SIZE]);
+
+/* The same with `n` for the sizes of a sweep. Returns their value, or 0 if there are none. */
+int64_t case_format_sweep(const struct workload_case *item, char text[CASE_TEXT_SIZE]);
 
 /* Whether the whole text is a whole number within the bounds. */
 bool parse_integer(const char *text, int64_t least, int64_t most, int64_t *value);

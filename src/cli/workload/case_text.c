@@ -16,8 +16,6 @@
 /* Keeps every right result far below the value that marks unwritten output. */
 #define LARGEST_SCALAR 1e6
 
-static const char *const STRIDE_NAMES[OPERAND_COUNT] = {"lda", "ldb", "ldc"};
-
 struct parser {
     struct workload_case *item;
     char name[ROUTINE_NAME_SIZE];
@@ -41,19 +39,14 @@ bool parse_integer(const char *text, int64_t least, int64_t most, int64_t *value
 }
 
 bool case_start(const char *word, blasmux_call *call) {
-    static const char PRECISIONS[] = "sdcz";
-    const char *letter = *word ? strchr(PRECISIONS, tolower((unsigned char)*word)) : NULL;
-    for (const struct routine *routine = ROUTINES; letter && routine < ROUTINES + ROUTINE_COUNT;
-         routine++) {
-        blasmux_precision precision = (blasmux_precision)(letter - PRECISIONS);
-        if (strcasecmp(word + 1, routine->stem) != 0 || !routine_exists(routine, precision))
-            continue;
-        *call = (blasmux_call){
-            .routine = routine->id, .precision = precision, .layout = 'C', .alpha = {1, 0}};
-        for (int option = 0; option < OPTION_COUNT; option++)
-            if (routine->options[option])
-                *option_field(call, option) = *option_letters(call, option);
-        return true;
+    for (int routine = 0; routine < BLASMUX_ROUTINE_COUNT; routine++) {
+        for (blasmux_precision precision = BLASMUX_S; precision <= BLASMUX_Z; precision++) {
+            const char *name = TRAITS[routine].names[precision];
+            if (name && strcasecmp(word, name) == 0) {
+                *call = usual_call(&ROUTINES[routine], precision);
+                return true;
+            }
+        }
     }
     return false;
 }
@@ -63,23 +56,23 @@ static bool parse_sizes(struct parser *parser, char *word) {
     const char *letters = routine_of(&parser->item->call)->sizes;
     for (char *text = strsep(&word, "xX"); text; text = strsep(&word, "xX")) {
         int64_t size = parser->free_size;
-        if (!(size && strcasecmp(text, "n") == 0) && !parse_integer(text, 1, INT_MAX, &size))
+        bool is_free = size && strcasecmp(text, "n") == 0;
+        if (!is_free && !parse_integer(text, 1, INT_MAX, &size))
             return refuse(parser->error, "'%s' is not a size: use plain digits, from 1 to %d", text,
                           INT_MAX);
         if (parser->size_count == strlen(letters))
             return refuse(parser->error, "too many sizes: %s takes %zu (%s)", parser->name,
                           strlen(letters), letters);
+        parser->item->free_sizes |= (unsigned)is_free << parser->size_count;
         parser->sizes[parser->size_count++] = size;
     }
     return true;
 }
 
 /* "0.5" or "0.5-2i" */
-static bool parse_scalar(struct parser *parser, const char *key, const char *text) {
+static bool parse_scalar(struct parser *parser, int scalar, const char *key, const char *text) {
     blasmux_call *call = &parser->item->call;
-    bool is_alpha = strcasecmp(key, "alpha") == 0;
-    bool is_real = !blasmux_is_complex(call->precision) || call->routine == BLASMUX_HERK ||
-                   (call->routine == BLASMUX_HER2K && !is_alpha);
+    bool is_real = is_real_scalar(call, scalar);
     char *end = NULL;
     blasmux_scalar value = {strtod(text, &end), 0};
     bool is_number = end != text;
@@ -91,13 +84,14 @@ static bool parse_scalar(struct parser *parser, const char *key, const char *tex
     if (!is_number || *end || !(hypot(value.re, value.im) <= LARGEST_SCALAR))
         return refuse(parser->error, "%s cannot be '%s': use a number such as 0.5%s, at most %g",
                       key, text, is_real ? "" : " or 0.5-2i", LARGEST_SCALAR);
-    *(is_alpha ? &call->alpha : &call->beta) = value;
+    *scalar_field(call, scalar) = value;
     return true;
 }
 
 static bool parse_letter(struct parser *parser, int option, const char *text) {
-    static const char *const WORDS[] = {"left",      "right",     "lower", "upper",  "none",
-                                        "transpose", "conjugate", "unit",  "nonunit"};
+    static const char *const WORDS[] = {"left",    "right",     "lower",       "upper",
+                                        "none",    "transpose", "conjugate",   "unit",
+                                        "nonunit", "row-major", "column-major"};
     blasmux_call *call = &parser->item->call;
     const char *letters = option_letters(call, option);
     bool is_word = false;
@@ -108,7 +102,7 @@ static bool parse_letter(struct parser *parser, int option, const char *text) {
         return refuse(parser->error, "%s cannot be '%s': %s takes one of the letters %s",
                       routine_of(call)->options[option], text, parser->name, letters);
     *option_field(call, option) = letter;
-    if (letter == 'C' && !blasmux_is_complex(call->precision))
+    if (letter == 'C' && option != OPTION_LAYOUT && !blasmux_is_complex(call->precision))
         *option_field(call, option) = 'T';
     return true;
 }
@@ -120,40 +114,58 @@ static bool parse_count(struct parser *parser, const char *key, const char *text
                   text, least, INT_MAX);
 }
 
+static bool parse_stride(struct parser *parser, enum operand operand, const char *key,
+                         const char *text) {
+    blasmux_call *call = &parser->item->call;
+    bool may_be_negative = !has_leading_dimension(call, operand) &&
+                           !has_trait(call, POSITIVE_STEP) && call->routine != BLASMUX_NRM2;
+    int64_t *stride = &operand_in(call, operand)->stride;
+    return parse_count(parser, key, text, may_be_negative ? -INT_MAX : 1, stride) &&
+           (*stride != 0 || refuse(parser->error, "%s cannot be 0", key));
+}
+
 /* Compares, and notes the name for the message about a key that matches none. */
 static bool is_key(const char *key, const char *name, char known[CASE_TEXT_SIZE]) {
-    text_append(known, CASE_TEXT_SIZE, "%s%s", *known ? ", " : "", name);
-    return strcasecmp(key, name) == 0;
+    if (name)
+        text_append(known, CASE_TEXT_SIZE, "%s%s", *known ? ", " : "", name);
+    return name && strcasecmp(key, name) == 0;
 }
 
 static bool parse_setting(struct parser *parser, const char *key, const char *text) {
     blasmux_call *call = &parser->item->call;
     const struct routine *routine = routine_of(call);
-    bool has_c = output_of(call) == OPERAND_C;
     char known[CASE_TEXT_SIZE] = "";
     for (int option = 0; option < OPTION_COUNT; option++)
-        if (routine->options[option] && is_key(key, routine->options[option], known))
+        if (is_key(key, routine->options[option], known))
             return parse_letter(parser, option, text);
-    if (is_key(key, "alpha", known) || (has_c && is_key(key, "beta", known)))
-        return parse_scalar(parser, key, text);
-    const bool has_operand[OPERAND_COUNT] = {true, routine->has_b, has_c};
+    for (int count = 0; count < COUNT_KINDS; count++)
+        if (is_key(key, routine->counts[count], known))
+            return parse_count(parser, key, text, count == COUNT_BATCH, count_field(call, count));
+    for (int scalar = 0; scalar < SCALAR_COUNT; scalar++)
+        if (is_key(key, routine->scalars[scalar], known))
+            return parse_scalar(parser, scalar, key, text);
     for (enum operand operand = 0; operand < OPERAND_COUNT; operand++)
-        if (has_operand[operand] && is_key(key, STRIDE_NAMES[operand], known))
-            return parse_count(parser, key, text, 1, &operand_field(call, operand)->stride);
-    if (is_key(key, "pad", known))
+        if (is_key(key, routine->strides[operand], known))
+            return parse_stride(parser, operand, key, text);
+    if (has_leading_dimension(call, OPERAND_A) && is_key(key, "pad", known))
         return parse_count(parser, key, text, 0, &parser->padding);
-    if (has_c && routine->has_b && is_key(key, "b", known)) {
+    if (shape_of(call, OPERAND_B).access == IN && is_key(key, "b", known)) {
         parser->item->b_is_a = strcasecmp(text, "a") == 0;
         return parser->item->b_is_a || refuse(parser->error, "b cannot be '%s': only b=a", text);
     }
-    return refuse(parser->error, "%s has no option '%s': it has %s", parser->name, key, known);
+    return refuse(parser->error, "%s has no option '%s': it has %s", parser->name, key,
+                  *known ? known : "none");
 }
 
 static bool settle_sizes(struct parser *parser) {
     blasmux_call *call = &parser->item->call;
     const char *letters = routine_of(call)->sizes;
-    if (parser->size_count == 0 && parser->free_size)
+    if (parser->size_count == 0 && parser->free_size) {
         parser->sizes[parser->size_count++] = parser->free_size;
+        parser->item->free_sizes = 1;
+    }
+    if (parser->size_count == 1 && parser->item->free_sizes)
+        parser->item->free_sizes = (1U << strlen(letters)) - 1;
     if (parser->size_count != 1 && parser->size_count != strlen(letters))
         return refuse(parser->error, "%s takes %zu sizes (%s), or one for all", parser->name,
                       strlen(letters), letters);
@@ -168,13 +180,18 @@ static bool settle_strides(struct parser *parser) {
         call->b.stride = call->a.stride;
     choose_strides(call, parser->padding);
     for (enum operand operand = 0; operand < OPERAND_COUNT; operand++) {
-        struct shape shape = shape_of(call, operand);
-        if (shape.stride < shape.rows || shape.stride > INT_MAX)
+        struct storage storage = storage_of(call, operand);
+        if (has_leading_dimension(call, operand) &&
+            (storage.stride < column_length(&storage) || storage.stride > INT_MAX))
             return refuse(parser->error, "%s is %" PRId64 ", but must be from %" PRId64 " to %d",
-                          STRIDE_NAMES[operand], shape.stride, shape.rows, INT_MAX);
+                          routine_of(call)->strides[operand], storage.stride,
+                          column_length(&storage), INT_MAX);
     }
-    struct shape a = shape_of(call, OPERAND_A), b = shape_of(call, OPERAND_B);
-    if (parser->item->b_is_a && memcmp(&a, &b, sizeof a) != 0)
+    if (MAX(call->batch.a, MAX(call->batch.b, call->batch.c)) > INT_MAX)
+        return refuse(parser->error, "a batch's matrices can have at most %d elements", INT_MAX);
+    struct storage a = storage_of(call, OPERAND_A), b = storage_of(call, OPERAND_B);
+    if (parser->item->b_is_a &&
+        (a.rows != b.rows || a.columns != b.columns || a.stride != b.stride))
         return refuse(parser->error, "b=a needs A and B stored alike, with ldb equal to lda");
     return true;
 }
@@ -195,9 +212,7 @@ static bool parse_words(struct parser *parser, char *text) {
     close_up_settings(text);
     char *rest = NULL, *word = strtok_r(text, BLANKS, &rest);
     if (!word || !case_start(word, &parser->item->call))
-        return refuse(parser->error,
-                      "'%s' is not a level-3 routine: use s, d, c or z before gemm, gemmtr, symm, "
-                      "syrk, syr2k, trmm or trsm, or c or z before hemm, herk or her2k",
+        return refuse(parser->error, "'%s' is not a BLAS routine, such as ddot, sgemv or zgemm",
                       word ? word : "");
     routine_name(&parser->item->call, parser->name);
     while ((word = strtok_r(NULL, BLANKS, &rest))) {
@@ -218,41 +233,64 @@ bool case_parse(const char *text, int64_t free_size, struct workload_case *item,
     return is_valid;
 }
 
-static void format_scalar(char *text, const char *name, blasmux_scalar value, double usual) {
-    if (value.re != usual || value.im != 0)
+static void format_scalar(char *text, const char *name, blasmux_scalar value,
+                          blasmux_scalar usual) {
+    if (value.re != usual.re || value.im != 0)
         text_append(text, CASE_TEXT_SIZE, " %s=%.9g", name, value.re);
     if (value.im != 0)
         text_append(text, CASE_TEXT_SIZE, "%+.9gi", value.im);
 }
 
 static void format_strides(char *text, const blasmux_call *call) {
-    struct shape a = shape_of(call, OPERAND_A);
+    const char *const *names = routine_of(call)->strides;
+    struct storage a = storage_of(call, OPERAND_A);
+    int64_t padding = a.stride - column_length(&a);
     char each[CASE_TEXT_SIZE] = "";
     bool is_even = true;
-    for (enum operand operand = 0; operand < OPERAND_COUNT; operand++) {
-        struct shape shape = shape_of(call, operand);
-        is_even &= !shape.rows || shape.stride - shape.rows == a.stride - a.rows;
-        if (shape.stride != shape.rows)
-            APPEND_TEXT(each, " %s=%" PRId64, STRIDE_NAMES[operand], shape.stride);
+    for (enum operand operand = OPERAND_A; operand <= OPERAND_C; operand++) {
+        struct storage storage = storage_of(call, operand);
+        is_even &= !names[operand] || storage.stride - column_length(&storage) == padding;
+        if (names[operand] && storage.stride != column_length(&storage))
+            APPEND_TEXT(each, " %s=%" PRId64, names[operand], storage.stride);
     }
     if (is_even && *each)
-        SET_TEXT(each, " pad=%" PRId64, a.stride - a.rows);
+        SET_TEXT(each, " pad=%" PRId64, padding);
+    for (enum operand operand = OPERAND_X; operand <= OPERAND_Y; operand++)
+        if (names[operand] && operand_of(call, operand).stride != 1)
+            APPEND_TEXT(each, " %s=%" PRId64, names[operand], operand_of(call, operand).stride);
     text_append(text, CASE_TEXT_SIZE, "%s", each);
 }
 
-void case_format(const struct workload_case *item, char text[CASE_TEXT_SIZE]) {
-    const blasmux_call *call = &item->call;
-    const struct routine *routine = routine_of(call);
-    routine_name(call, text);
-    for (const char *letter = routine->sizes; *letter; letter++)
-        text_append(text, CASE_TEXT_SIZE, " %" PRId64, size_value(call, *letter));
+int64_t case_format_sweep(const struct workload_case *item, char text[CASE_TEXT_SIZE]) {
+    blasmux_call call = item->call;
+    const struct routine *routine = routine_of(&call);
+    blasmux_call usual = usual_call(routine, call.precision);
+    int64_t free_size = 0;
+    routine_name(&call, text);
+    for (int i = 0; routine->sizes[i]; i++) {
+        int64_t size = size_value(&call, routine->sizes[i]);
+        bool is_free = item->free_sizes >> i & 1;
+        text_append(text, CASE_TEXT_SIZE, is_free ? " n" : " %" PRId64, size);
+        free_size = is_free ? size : free_size;
+    }
+    for (int count = 0; count < COUNT_KINDS; count++)
+        if (routine->counts[count])
+            text_append(text, CASE_TEXT_SIZE, " %s=%" PRId64, routine->counts[count],
+                        *count_field(&call, count));
     for (int option = 0; option < OPTION_COUNT; option++)
-        if (routine->options[option] && option_value(call, option) != *option_letters(call, option))
+        if (routine->options[option] && option_value(&call, option) != option_value(&usual, option))
             text_append(text, CASE_TEXT_SIZE, " %s=%c", routine->options[option],
-                        option_value(call, option));
-    format_scalar(text, "alpha", call->alpha, 1);
-    format_scalar(text, "beta", call->beta, 0);
-    format_strides(text, call);
+                        option_value(&call, option));
+    for (int scalar = 0; scalar < SCALAR_COUNT; scalar++)
+        if (routine->scalars[scalar])
+            format_scalar(text, routine->scalars[scalar], *scalar_field(&call, scalar),
+                          *scalar_field(&usual, scalar));
+    format_strides(text, &call);
     if (item->b_is_a)
         text_append(text, CASE_TEXT_SIZE, " b=a");
+    return free_size;
+}
+
+void case_format(const struct workload_case *item, char text[CASE_TEXT_SIZE]) {
+    case_format_sweep(&(struct workload_case){item->call, item->b_is_a, 0}, text);
 }

@@ -14,33 +14,37 @@
 /* Starts as all zeros. */
 struct problem {
     struct workload_case item;
+    struct storage storages[OPERAND_COUNT];
     struct matrix {
         void *elements;
+        size_t bytes;
         size_t room; /* kept from case to case, since fresh pages cost more than filling them */
-        struct shape shape;
         uint64_t first_counter;
         double scale;
-        bool is_poisoned, has_heavy_diagonal;
+        bool is_poisoned;
+        double diagonal, diagonal_spread; /* its real parts lie about this value, unless it is 0 */
     } matrices[OPERAND_COUNT];
-    bool is_spent; /* the output no longer has its first values */
+    bool is_spent; /* the outputs no longer have their first values */
     uint64_t checks_made;
 };
 
 void problem_prepare(struct problem *problem, const struct workload_case *item);
-/* Gives the output its first values again, if it is spent. */
+/* Gives the outputs their first values again, if they are spent. */
 void problem_restore(struct problem *problem);
 void problem_free(struct problem *problem);
 
-/* The matrix passed for an operand, which for B may be A's. */
+/* The array passed for an operand, which for B may be A's. */
 const struct matrix *problem_matrix(const struct problem *problem, enum operand operand);
 
-double complex first_value(const struct problem *problem, enum operand operand, int64_t row,
-                           int64_t column);
-double complex present_value(const struct problem *problem, enum operand operand, int64_t row,
-                             int64_t column);
+/* Both take an entry of the stored matrix, which may be in its padding. */
+double complex first_value(const struct problem *problem, enum operand operand,
+                           struct entry stored);
+double complex present_value(const struct problem *problem, enum operand operand,
+                             struct entry stored);
 
-/* Checks the output of a call: all of it for poison and NaN, and a fresh sample of its entries
- * against sums in long double. What the routine does not own must be as it was. */
+/* Checks the outputs of a call: all of them for poison and NaN, and their entries, or a fresh
+ * sample if they are many, against sums in long double. What the routine does not own must be as it
+ * was. */
 bool problem_verify(struct problem *problem, char error[BLASMUX_TEXT_SIZE]);
 
 #endif

@@ -1,4 +1,4 @@
-/* Times a problem through a Fortran BLAS symbol, and sums up the times. */
+/* Times a problem through a symbol of a BLAS library, and sums up the times. */
 #ifndef CLI_WORKLOAD_TIMING_H
 #define CLI_WORKLOAD_TIMING_H
 
@@ -11,11 +11,21 @@ struct timings {
     double seconds[MOST_RUNS];
 };
 
-/* The routine's Fortran symbol in a handle from dlopen, or NULL. */
-void *find_routine(void *library, const blasmux_call *call);
+/* The routine's symbol in a handle from dlopen, or NULL. */
+void *find_entrance(void *library, const blasmux_call *call, enum entrance entrance);
 
-/* Restores the output and makes the call. Returns the seconds of the call alone. */
+/* Restores the outputs and makes the call. Returns the seconds of the call alone. */
+double time_entrance(struct problem *problem, void *function, enum entrance entrance);
+
+/* Fortran, unless the call is row-major, which takes CBLAS. */
+enum entrance usual_entrance(const blasmux_call *call);
+
+/* The two above, through the usual entrance. */
+void *find_routine(void *library, const blasmux_call *call);
 double time_call(struct problem *problem, void *function);
+
+/* With the problem's arrays on the host for operands. */
+struct invocation invocation_of(const struct problem *problem, void *function);
 
 /* Drops what there is no room for. */
 void timings_add(struct timings *timings, double seconds);

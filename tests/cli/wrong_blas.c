@@ -1,0 +1,3 @@
+/* A BLAS whose daxpy does nothing. */
+__attribute__((visibility("default"))) void daxpy_(void) {
+}
