@@ -2,15 +2,16 @@ add_executable(blasmux_generator
   routines/table.c
   generator/entries.c generator/library_calls.c generator/main.c generator/rules.c
   generator/signature.c generator/template.c)
-target_sources(blasmux_generator PRIVATE generator/invocations.c)
+target_sources(blasmux_generator PRIVATE generator/invocations.c generator/shim.c generator/wide.c)
 target_include_directories(blasmux_generator PRIVATE .)
 
 set(generated)
 foreach(file
     include/blasmux/cblas.h include/blasmux/device.h include/blasmux/fortran.h
-    include/blasmux/routines.h
+    include/blasmux/blas64.h include/blasmux/routines.h
     src/call/rules.c src/call/rules.h src/cpu/library_calls.c src/cpu/library_calls.h
-    src/entry/buffers.c src/entry/cblas.c src/entry/fortran.c src/routines/routine.h)
+    src/entry/buffers.c src/entry/cblas.c src/entry/fortran.c src/entry/wide.c
+    src/routines/routine.h src/shim/entries.c src/shim/blas64.c)
   set(output ${BLASMUX_GENERATED_DIR}/${file})
   get_filename_component(folder ${output} DIRECTORY)
   file(MAKE_DIRECTORY ${folder})
@@ -21,6 +22,7 @@ foreach(file
   list(APPEND generated ${output})
 endforeach()
 add_custom_target(blasmux_generated DEPENDS ${generated})
+list(FILTER generated EXCLUDE REGEX "/generated/src/shim/")
 
 add_library(blasmux_headers INTERFACE)
 add_dependencies(blasmux_headers blasmux_generated)
@@ -35,7 +37,7 @@ add_library(blasmux_core OBJECT ${generated}
   cpu/batch.c cpu/blocks.c cpu/cpu.c cpu/library.c cpu/matrix_copy.c cpu/rotation.c cpu/vectors.c
   cpu/wide.c
   device/device.c device/pinned.c
-  entry/entry.c entry/xerbla.c
+  entry/entry.c entry/offer.c entry/xerbla.c
   offload/batch.c offload/engine.c offload/mirror.c offload/offload.c offload/pipeline.c
   offload/plan.c offload/round_trip.c offload/schedule.c offload/staged_copy.c
   offload/staging.c
@@ -68,6 +70,36 @@ target_link_libraries(blasmux_probe PRIVATE blasmux_core)
 set_target_properties(blasmux_probe PROPERTIES
   OUTPUT_NAME probe RUNTIME_OUTPUT_DIRECTORY ${BLASMUX_PRIVATE_DIR})
 add_dependencies(blasmux blasmux_probe)
+
+# A thin library under lib/blasmux, which opens the core privately when it first needs it.
+function(add_thin_library target folder to_core)
+  add_library(${target} SHARED ${ARGN}
+    platform/loader.c platform/text.c report/message.c shim/core.c)
+  target_include_directories(${target} PRIVATE . ${BLASMUX_GENERATED_DIR}/src)
+  target_compile_definitions(${target} PRIVATE
+    BLASMUX_TO_CORE="${to_core}/libblasmux.so.${PROJECT_VERSION_MAJOR}")
+  target_link_libraries(${target} PRIVATE blasmux_headers Threads::Threads ${CMAKE_DL_LIBS})
+  target_link_options(${target} PRIVATE
+    LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/shim/exports.map)
+  set_target_properties(${target} PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/${folder})
+  add_dependencies(${target} blasmux)
+  install(TARGETS ${target} DESTINATION ${CMAKE_INSTALL_LIBDIR}/${folder})
+endfunction()
+
+# Alone in its folder, which may have to go on the library path.
+add_thin_library(blasmux_shim blasmux/run ../..
+  ${BLASMUX_GENERATED_DIR}/src/shim/entries.c shim/binding.c shim/scope.c shim/shim.c)
+set_target_properties(blasmux_shim PROPERTIES OUTPUT_NAME blasmux-run)
+add_thin_library(blasmux_blas64 blasmux .. ${BLASMUX_GENERATED_DIR}/src/shim/blas64.c)
+set_target_properties(blasmux_blas64 PROPERTIES OUTPUT_NAME blas64 SUFFIX .so.3)
+
+# These only shuffle arguments, which more optimisation would not speed up.
+if(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
+  set_source_files_properties(${BLASMUX_GENERATED_DIR}/src/entry/wide.c
+    ${BLASMUX_GENERATED_DIR}/src/shim/blas64.c ${BLASMUX_GENERATED_DIR}/src/shim/entries.c
+    PROPERTIES COMPILE_OPTIONS "-O1;-fno-stack-protector")
+endif()
 
 # A link rather than a copy, so that a process that loads both names still has one state.
 file(MAKE_DIRECTORY ${BLASMUX_PRIVATE_DIR})

@@ -21,12 +21,12 @@ target_link_libraries(blasmux_bench_worker PRIVATE blasmux_workload)
 set_target_properties(blasmux_bench_worker PROPERTIES
   OUTPUT_NAME bench-worker RUNTIME_OUTPUT_DIRECTORY ${BLASMUX_PRIVATE_DIR})
 
-add_executable(blasmux_command main.c info.c inspect.c sample.c tune.c
+add_executable(blasmux_command main.c info.c inspect.c run.c sample.c supervise.c tune.c
   bench/bench.c bench/contenders.c bench/contest.c bench/process.c bench/protocol.c)
 target_sources(blasmux_command PRIVATE check.c check_cases.c escape.c info_json.c json.c
   bench/chart.c bench/records.c bench/results.c bench/sweep.c bench/table.c)
 target_link_libraries(blasmux_command PRIVATE blasmux_workload blasmux)
-add_dependencies(blasmux_command blasmux_bench_worker)
+add_dependencies(blasmux_command blasmux_bench_worker blasmux_shim)
 file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 # One path for the build tree and the installation: CMake pads a path that it has to rewrite with an
 # empty entry, which means the current directory.

@@ -9,5 +9,6 @@ int info_command(int count, char **arguments);
 int bench_command(int count, char **arguments);
 int check_command(int count, char **arguments);
 int tune_command(int count, char **arguments);
+int run_command(int count, char **arguments);
 
 #endif

@@ -14,7 +14,7 @@ static const struct command {
     int (*run)(int count, char **arguments);
 } COMMANDS[] = {
     {"sample", sample_command}, {"info", info_command}, {"bench", bench_command},
-    {"check", check_command},   {"tune", tune_command},
+    {"check", check_command},   {"tune", tune_command}, {"run", run_command},
 };
 
 static const char HELP[] =
@@ -24,6 +24,7 @@ static const char HELP[] =
     "  info     show the back ends and devices, or explain a choice\n"
     "  bench    time routines beside other BLAS libraries\n"
     "  check    verify every routine on every back end\n"
+    "  run      run a program, such as Python, with its large matrix products on blasmux\n"
     "  tune     measure the devices thoroughly, and print the crossover sizes\n\n"
     "Examples:\n"
     "  blasmux sample\n"

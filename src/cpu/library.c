@@ -2,6 +2,7 @@
  * the loader's own, and would deadlock against ours. Racing threads all store the same values. */
 #include "cpu/library.h"
 
+#include "cpu/loan.h"
 #include "platform/loader.h"
 #include "registry/registry.h"
 #include "registry/settings.h"
@@ -10,6 +11,8 @@
 #include <stdio.h>
 
 _Atomic(void *) library_functions[BLASMUX_ROUTINE_COUNT][PRECISION_COUNT];
+
+FAST_THREAD_LOCAL struct loan *current_loan;
 
 static atomic_bool is_loaded;
 
@@ -70,6 +73,16 @@ blasmux_status library_require(void) {
     return LIKELY(is_loaded) ? BLASMUX_OK : load_for_good();
 }
 
+bool library_borrow(const blasmux_call *call) {
+    if (current_loan->compute(current_loan->lender, call))
+        return true;
+    if (library_require() != BLASMUX_OK)
+        exit_with_message();
+    return false;
+}
+
 int library_threads(void) {
+    if (current_loan)
+        return current_loan->threads ? current_loan->threads() : 0;
     return registry_cpu()->table->cpu->threads();
 }

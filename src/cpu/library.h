@@ -23,6 +23,9 @@ ALWAYS_INLINE void *library_function(const blasmux_call *call) {
 /* Hands a call to the library as it is. */
 void library_call(const blasmux_call *call);
 
+/* During a loan: has the program's own BLAS compute a call, or else loads the library for it. */
+bool library_borrow(const blasmux_call *call);
+
 /* The threads that the library now uses, or 0 if it does not say. */
 int library_threads(void);
 

@@ -4,6 +4,7 @@
 
 #include "call/split.h"
 #include "cpu/cpu.h"
+#include "cpu/vectors.h"
 #include "report/message.h"
 
 #include <limits.h>
@@ -101,6 +102,23 @@ static blasmux_status halve_level_2(const blasmux_call *call, enum operand culpr
     return BLASMUX_OK;
 }
 
+/* For the other level-2 routines, when a vector is short enough but reaches too far. */
+static blasmux_status run_gathered(blasmux_call call, enum operand vector, int64_t largest) {
+    struct shape shape = shape_of(&call, vector);
+    blasmux_operand *operand = operand_in(&call, vector);
+    struct strided spread = strided(first_element(*operand, shape.rows), call.precision);
+    void *copy = calloc((size_t)shape.rows, blasmux_element_size(call.precision));
+    if (!copy)
+        return fail(BLASMUX_NO_MEMORY, "%s: no memory for a copy of a vector", name_of(&call));
+    *operand = (blasmux_operand){copy, 0, 1};
+    vector_copy(call.precision, shape.rows, spread, strided(*operand, call.precision), false);
+    blasmux_status status = cpu_run_within(&call, largest);
+    if (status == BLASMUX_OK && shape.access != IN)
+        vector_copy(call.precision, shape.rows, strided(*operand, call.precision), spread, false);
+    free(copy);
+    return status;
+}
+
 static void visit_part(const blasmux_call *call, void *largest) {
     cpu_run_within(call, *(const int64_t *)largest);
 }
@@ -135,6 +153,8 @@ blasmux_status cpu_run_within(const blasmux_call *whole, int64_t largest) {
         return halve_level_1(&call, largest);
     } else if (shape_of(&call, OPERAND_A).form == GENERAL && call.routine != BLASMUX_IMATCOPY) {
         return halve_level_2(&call, culprit, largest);
+    } else if (culprit >= OPERAND_X && shape_of(&call, culprit).rows <= largest) {
+        return run_gathered(call, culprit, largest);
     } else {
         const char *name = TRAITS[call.routine].operand_names[culprit];
         return fail(BLASMUX_INVALID_ARGUMENT,
@@ -142,6 +162,11 @@ blasmux_status cpu_run_within(const blasmux_call *whole, int64_t largest) {
                     name_of(&call), name ? name : "a");
     }
     return BLASMUX_OK;
+}
+
+bool cpu_takes_whole(const blasmux_call *call) {
+    blasmux_call copy = *call;
+    return too_large(&copy, INT_MAX) == OPERAND_COUNT;
 }
 
 blasmux_status cpu_run_wide(const blasmux_call *call) {

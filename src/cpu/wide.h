@@ -4,11 +4,14 @@
 
 #include <blasmux/backend.h>
 
-/* Like cpu_run. Refuses a level-2 call other than gemv, ger and the matrix copies if one of its
- * sizes or strides is too large. */
+/* Like cpu_run. Refuses a level-2 call other than gemv, ger and omatcopy if one of its
+ * sizes or its leading dimension is too large. */
 blasmux_status cpu_run_wide(const blasmux_call *call);
 
-/* The same, for a library whose integers stop at `largest`. */
+/* Whether the library's integers suffice for the call as it is. */
+bool cpu_takes_whole(const blasmux_call *call);
+
+/* Like cpu_run_wide, for a library whose integers stop at `largest`. */
 blasmux_status cpu_run_within(const blasmux_call *call, int64_t largest);
 
 #endif

@@ -5,6 +5,7 @@
 #include "entry/xerbla.h"
 #include "report/message.h"
 
+#include <blasmux/blas64.h>
 #include <blasmux/fortran.h>
 
 /* These interfaces cannot return an error, and going on with a wrong result would be worse. */
@@ -13,10 +14,14 @@ static void compute_or_exit(const blasmux_call *call) {
         exit_with_message();
 }
 
+static int fortran_position(const blasmux_call *call, struct bad_argument bad) {
+    return has_trait(call, MATRIX_COPY) ? bad.position : bad.position - 1;
+}
+
 void enter_from_fortran(const blasmux_call *call, const char *name) {
-    int position = check_call(call).position;
-    if (position)
-        report_to_xerbla(name, has_trait(call, MATRIX_COPY) ? position : position - 1);
+    struct bad_argument bad = check_call(call);
+    if (bad.position)
+        report_to_xerbla(name, fortran_position(call, bad), false);
     else
         compute_or_exit(call);
 }
@@ -24,12 +29,40 @@ void enter_from_fortran(const blasmux_call *call, const char *name) {
 void enter_from_cblas(const blasmux_call *call, const char *name) {
     struct bad_argument bad = check_call(call);
     if (bad.position)
-        report_to_cblas_xerbla(name, bad.position, bad.name);
+        report_to_cblas_xerbla(name, bad.position, bad.name, false);
     else
         compute_or_exit(call);
 }
 
-int lsame_(const char *first, const char *second) {
+/* No product of two such numbers overflows 32 bits. */
+static bool is_modest(const blasmux_call *call) {
+    enum { LIMIT = 1 << 15 };
+    return (uint64_t)(call->m | call->n | call->k | call->kl | call->ku | call->a.stride |
+                      call->b.stride | call->c.stride | call->x.stride | call->y.stride) < LIMIT;
+}
+
+void enter_wide(const blasmux_call *call, const char *name, bool is_cblas) {
+    struct bad_argument bad = check_call(call);
+    blasmux_call column_major = *call;
+    if (bad.position && is_cblas)
+        report_to_cblas_xerbla(name, bad.position, bad.name, true);
+    else if (bad.position)
+        report_to_xerbla(name, fortran_position(call, bad), true);
+    else if (is_modest(call) && takes_short_cut(&column_major))
+        cpu_run(&column_major);
+    else
+        compute_or_exit(call);
+}
+
+static bool is_same_letter(const char *first, const char *second) {
     char upper = fortran_option(first);
     return *first == *second || (upper >= 'A' && upper <= 'Z' && upper == fortran_option(second));
+}
+
+int lsame_(const char *first, const char *second) {
+    return is_same_letter(first, second);
+}
+
+int64_t lsame_64_(const char *first, const char *second) {
+    return is_same_letter(first, second);
 }

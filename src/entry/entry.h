@@ -15,6 +15,9 @@
 void enter_from_fortran(const blasmux_call *call, const char *name);
 void enter_from_cblas(const blasmux_call *call, const char *name);
 
+/* Both roads, for either interface with 64-bit integers. */
+void enter_wide(const blasmux_call *call, const char *name, bool is_cblas);
+
 /* Whether a valid call can go straight to the CPU, with no lock, allocation or clock. If so, the
  * call is left in column-major form. */
 ALWAYS_INLINE bool takes_short_cut(blasmux_call *call) {

@@ -1,8 +1,9 @@
 /* Generates the entry points. For Fortran and CBLAS, each is three functions: one describes the
  * call, one takes the general road, and the exported one tries the short cut first. Keeping the
  * general road apart lets the compiler hold the description of a small call in registers. */
+#include "generator/entries.h"
+
 #include "generator/sections.h"
-#include "generator/signature.h"
 
 #include <string.h>
 
@@ -20,6 +21,14 @@ void emit_cblas_prototypes(void) {
     for_each_signature(CBLAS, emit_declaration);
 }
 
+static void emit_integer(const struct signature *signature, const char *name) {
+    bool is_fortran = signature->interface == FORTRAN;
+    if (signature->width == EITHER_WIDTH)
+        emit(" = %s_integer(binding, %s)", is_fortran ? "fortran" : "cblas", name);
+    else
+        emit(" = %s%s", is_fortran ? "*" : "", name);
+}
+
 static void emit_field(const struct signature *signature, const struct argument *argument) {
     const char *name = argument->name;
     const char *field = argument->field;
@@ -29,7 +38,7 @@ static void emit_field(const struct signature *signature, const struct argument 
     else if (argument->kind == OPTION)
         emit(".%s = cblas_%s(%s)", field, field[0] == 't' ? "transpose" : field, name);
     else if (argument->kind == SIZE)
-        emit(".%s = %s%s", field, star, name);
+        emit(".%s", field);
     else if (argument->kind == SCALAR && is_complex_scalar(signature, argument))
         emit(".%s = load_scalar(%s, %s)", field, precision_constant(signature), name);
     else if (argument->kind == SCALAR)
@@ -39,10 +48,12 @@ static void emit_field(const struct signature *signature, const struct argument 
     else if (argument->kind == OPERAND)
         emit(".%s.base = (void *)%s", field, name);
     else
-        emit(".%s.stride = %s%s", field, star, name);
+        emit(".%s.stride", field);
+    if (argument->kind == SIZE || argument->kind == LEADING_DIMENSION || argument->kind == INCREMENT)
+        emit_integer(signature, name);
 }
 
-static void emit_fields(const struct signature *signature) {
+void emit_fields(const struct signature *signature) {
     emit("        .routine = %s,\n        .precision = %s,\n", signature->constant,
          precision_constant(signature));
     if (!has_field(signature, "layout", OPTION))
@@ -71,14 +82,14 @@ static void emit_description(const struct signature *signature) {
     emit(");\n");
 }
 
-static void emit_value(const struct signature *signature) {
+void emit_value(const struct signature *signature) {
     bool is_index = signature->routine->result.element == OF_INDEX;
     if (has_result(signature))
         emit("    %s value = 0;\n    call.result.base = &value;\n",
              is_index ? "int64_t" : result_type(signature));
 }
 
-static void emit_return(const struct signature *signature) {
+void emit_return(const struct signature *signature) {
     bool is_index = signature->routine->result.element == OF_INDEX;
     if (!has_result(signature))
         emit("    return;\n");
@@ -88,12 +99,6 @@ static void emit_return(const struct signature *signature) {
         emit("    return cblas_index(value);\n");
     else
         emit("    return (%s)value;\n", result_type(signature));
-}
-
-static const char *return_type(const struct signature *signature) {
-    if (signature->interface == CBLAS && signature->routine->result.element == OF_INDEX)
-        return "CBLAS_INDEX";
-    return returns_through_pointer(signature) ? "void" : result_type(signature);
 }
 
 static void emit_general(const struct signature *signature) {
@@ -113,9 +118,7 @@ static void emit_pass_through(const struct signature *signature, const char *own
     emit("    %s((%s_function *)library_function(&call))(", has_result(signature) ? "return " : "",
          own_name);
     emit_argument_names(signature);
-    for (int i = 0; i < signature->count; i++)
-        if (signature->arguments[i].kind == OPTION)
-            emit(", 1");
+    emit_hidden_lengths(signature, ", 1");
     emit(");\n%s", has_result(signature) ? "" : "    return;\n");
 }
 

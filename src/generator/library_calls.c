@@ -1,6 +1,6 @@
 /* Generates the functions that turn a call description into a call of the CPU library. */
+#include "generator/entries.h"
 #include "generator/sections.h"
-#include "generator/signature.h"
 
 static bool is_in_library(const struct signature *signature) {
     return !signature->is_alias && !(signature->routine->flags & IN_CORE);
@@ -9,10 +9,14 @@ static bool is_in_library(const struct signature *signature) {
 static void emit_function_type(const struct signature *signature) {
     emit("typedef %s %s_function(", result_type(signature), signature->name);
     emit_parameters(signature);
-    for (int i = 0; i < signature->count; i++)
-        if (signature->arguments[i].kind == OPTION)
-            emit(", size_t");
+    emit_hidden_lengths(signature, ", size_t");
     emit(");\n");
+}
+
+static void emit_integer(const struct signature *signature, const char *field, const char *member) {
+    if (signature->width == EITHER_WIDTH)
+        emit("is_wide ? (const void *)&call->%s%s : ", field, member);
+    emit("&(int){(int)call->%s%s}", field, member);
 }
 
 static void emit_actual(const struct signature *signature, const struct argument *argument) {
@@ -20,7 +24,7 @@ static void emit_actual(const struct signature *signature, const struct argument
     const char *real = real_type(signature);
     switch (argument->kind) {
     case OPTION: emit("&(char){call->%s}", field); break;
-    case SIZE: emit("&(int){(int)call->%s}", field); break;
+    case SIZE: emit_integer(signature, field, ""); break;
     case SCALAR:
         if (is_complex_scalar(signature, argument))
             emit("(%s[]){(%s)call->%s.re, (%s)call->%s.im}", real, real, field, real, field);
@@ -28,8 +32,17 @@ static void emit_actual(const struct signature *signature, const struct argument
             emit("&(%s){(%s)call->%s.re}", real, real, field);
         break;
     case OPERAND: emit("address_of(call->%s, call->precision)", field); break;
-    default: emit("&(int){(int)call->%s.stride}", field);
+    default: emit_integer(signature, field, ".stride");
     }
+}
+
+void emit_actuals(const struct signature *signature) {
+    for (int i = 0; i < signature->count; i++) {
+        emit("%s\n        ", i ? "," : "(");
+        emit_actual(signature, &signature->arguments[i]);
+    }
+    emit_hidden_lengths(signature, ", 1");
+    emit(")");
 }
 
 static void emit_library_call(const struct signature *signature) {
@@ -40,15 +53,9 @@ static void emit_library_call(const struct signature *signature) {
     if (has_result(signature))
         emit("*(%s *)call->result.base = ",
              signature->routine->result.element == OF_INDEX ? "int64_t" : result_type(signature));
-    emit("((%s_function *)library_function(call))(", signature->name);
-    for (int i = 0; i < signature->count; i++) {
-        emit("%s\n        ", i ? "," : "");
-        emit_actual(signature, &signature->arguments[i]);
-    }
-    for (int i = 0; i < signature->count; i++)
-        if (signature->arguments[i].kind == OPTION)
-            emit(", 1");
-    emit(");\n}\n\n");
+    emit("((%s_function *)library_function(call))", signature->name);
+    emit_actuals(signature);
+    emit(";\n}\n\n");
 }
 
 void emit_library_calls(void) {

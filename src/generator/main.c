@@ -17,6 +17,11 @@ static const struct section SECTIONS[] = {
     {"@descriptions@\n", emit_descriptions},
     {"@library_calls@\n", emit_library_calls},
     {"@library_table@\n", emit_library_table},
+    {"@wide_prototypes@\n", emit_wide_prototypes},
+    {"@wide_entries@\n", emit_wide_entries},
+    {"@wide_forwarders@\n", emit_wide_forwarders},
+    {"@shim_entries@\n", emit_shim_entries},
+    {"@shim_siblings@\n", emit_shim_siblings},
 };
 
 int main(int argc, char **argv) {

@@ -23,4 +23,13 @@ void emit_library_table(void);
 void emit_invokers(void);
 void emit_descriptions(void);
 
+/* wide.c */
+void emit_wide_prototypes(void);
+void emit_wide_entries(void);
+void emit_wide_forwarders(void);
+
+/* shim.c */
+void emit_shim_entries(void);
+void emit_shim_siblings(void);
+
 #endif

@@ -52,7 +52,7 @@ static struct argument parse_argument(const char *word) {
 
 struct signature signature_of(const struct routine_entry *routine, char precision,
                               enum interface interface) {
-    struct signature signature = {routine, interface, precision, .count = 0};
+    struct signature signature = {routine, interface, precision, .prefix = "", .suffix = ""};
     snprintf(signature.name, WORD_SIZE, "%c%s", precision, routine->name);
     const char *spellings = routine->spellings;
     for (const char *letter = routine->precisions; spellings && *letter; letter++)
@@ -133,7 +133,14 @@ bool has_complex_result(const struct signature *signature) {
 }
 
 bool returns_through_pointer(const struct signature *signature) {
-    return signature->interface == CBLAS && has_complex_result(signature);
+    return signature->is_subroutine ||
+           (signature->interface == CBLAS && has_complex_result(signature));
+}
+
+static const char *integer_type(const struct signature *signature) {
+    if (signature->width == EITHER_WIDTH)
+        return signature->interface == FORTRAN ? "void" : "intptr_t";
+    return signature->width == WIDE || signature->interface == BUFFERS ? "int64_t" : "int";
 }
 
 const char *result_type(const struct signature *signature) {
@@ -142,10 +149,16 @@ const char *result_type(const struct signature *signature) {
     if (!has_result(signature))
         return "void";
     switch (signature->routine->result.element) {
-    case OF_INDEX: return "int";
+    case OF_INDEX: return signature->width == WIDE ? "int64_t" : "int";
     case OF_DOUBLE: return "double";
     default: return real_type(signature);
     }
+}
+
+const char *return_type(const struct signature *signature) {
+    if (signature->interface == CBLAS && signature->routine->result.element == OF_INDEX)
+        return "CBLAS_INDEX";
+    return returns_through_pointer(signature) ? "void" : result_type(signature);
 }
 
 static const char *option_type(const char *field, enum interface interface) {
@@ -160,7 +173,7 @@ static const char *option_type(const char *field, enum interface interface) {
 }
 
 static void emit_parameter(const struct signature *signature, const struct argument *argument) {
-    const char *type = signature->interface == BUFFERS ? "int64_t" : "int";
+    const char *type = integer_type(signature);
     bool by_address = signature->interface == FORTRAN;
     bool is_written = false;
     if (argument->kind == OPTION) {
@@ -193,6 +206,21 @@ void emit_argument_names(const struct signature *signature) {
         emit("%s%s", i ? ", " : "", signature->arguments[i].name);
 }
 
+void emit_hidden_lengths(const struct signature *signature, const char *each) {
+    for (int i = 0; signature->interface == FORTRAN && i < signature->count; i++)
+        if (signature->arguments[i].kind == OPTION)
+            emit("%s", each);
+}
+
+void emit_symbol(const struct signature *signature) {
+    bool is_sub = returns_through_pointer(signature);
+    if (signature->interface == FORTRAN)
+        emit("%s%s%s_", signature->prefix, signature->name, is_sub ? "sub" : "");
+    else
+        emit("%scblas_%s%s", signature->prefix, signature->name, is_sub ? "_sub" : "");
+    emit("%s", signature->suffix);
+}
+
 void emit_prototype(const struct signature *signature) {
     if (signature->interface == BUFFERS) {
         emit("blasmux_status blasmux_%s(blasmux_queue *queue,\n    ", signature->name);
@@ -201,14 +229,9 @@ void emit_prototype(const struct signature *signature) {
              has_result(signature) ? ",\n    blasmux_buffer *result, int64_t result_offset" : "");
         return;
     }
-    if (signature->interface == FORTRAN)
-        emit("%s %s_(", result_type(signature), signature->name);
-    else if (returns_through_pointer(signature))
-        emit("void cblas_%s_sub(", signature->name);
-    else if (signature->routine->result.element == OF_INDEX)
-        emit("CBLAS_INDEX cblas_%s(", signature->name);
-    else
-        emit("%s cblas_%s(", result_type(signature), signature->name);
+    emit("%s ", return_type(signature));
+    emit_symbol(signature);
+    emit("(");
     emit_parameters(signature);
     emit("%s)", returns_through_pointer(signature) ? ", void *result" : "");
 }

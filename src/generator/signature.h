@@ -12,6 +12,13 @@ enum kind { OPTION, SIZE, SCALAR, OPERAND, LEADING_DIMENSION, INCREMENT };
 
 enum interface { FORTRAN, CBLAS, BUFFERS };
 
+/* Of integers: 32 bits, 64 bits, or whichever the library behind the shim takes. */
+enum width { NARROW, WIDE, EITHER_WIDTH };
+
+/* dgemm_64_ and cblas_dgemm64_, as in OpenBLAS; the reference has cblas_dgemm_64. */
+#define WIDE_SUFFIX "64_"
+#define REFERENCE_WIDE_SUFFIX "_64"
+
 struct argument {
     char name[WORD_SIZE];
     char field[WORD_SIZE]; /* of blasmux_call; for a stride, the operand's */
@@ -27,6 +34,11 @@ struct signature {
     bool is_alias;
     int count;
     struct argument arguments[MAX_ARGUMENTS];
+
+    /* For variants of the usual symbol. */
+    enum width width;
+    const char *prefix, *suffix;
+    bool is_subroutine; /* a Fortran function in the form that ends in sub */
 };
 
 extern const char *const OPERAND_NAMES[OPERAND_COUNT];
@@ -51,9 +63,13 @@ bool has_result(const struct signature *signature);
 bool has_complex_result(const struct signature *signature);
 /* CBLAS hands back a complex value through one more argument, under a name that ends in _sub. */
 bool returns_through_pointer(const struct signature *signature);
+const char *return_type(const struct signature *signature);
 
 void emit_parameters(const struct signature *signature);
 void emit_argument_names(const struct signature *signature);
+/* Prints `each` once for every length that Fortran passes after the arguments. */
+void emit_hidden_lengths(const struct signature *signature, const char *each);
+void emit_symbol(const struct signature *signature);
 /* The public function's return type, name and parameters. */
 void emit_prototype(const struct signature *signature);
 

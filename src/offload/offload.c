@@ -3,6 +3,7 @@
 #include "offload/offload.h"
 
 #include "cpu/cpu.h"
+#include "cpu/wide.h"
 #include "offload/batch.h"
 #include "offload/pipeline.h"
 #include "offload/round_trip.h"
@@ -101,7 +102,7 @@ static void run(const blasmux_call *call, void *context) {
     enum axis axis;
     if (!attempt->engine) {
         if (!attempt->is_strict)
-            cpu_run(call);
+            cpu_run_wide(call);
     } else if (is_batch(call)) {
         run_batch_in_parts(attempt, call);
     } else if (offload_must_split(call, attempt->limit, workspace_kept(attempt->device->operations),
@@ -117,7 +118,7 @@ bool offload_supports(const struct device *device, const blasmux_call *call) {
         const blasmux_call asked = call->routine == BLASMUX_GEMMTR ? gemm_around(call) : *call;
         return device_supports(device, &asked);
     }
-    if (has_zero_increment(call))
+    if (has_zero_increment(call) || !cpu_takes_whole(call))
         return false;
     blasmux_call on_device;
     round_trip_call(call, &on_device);

@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -60,6 +61,20 @@ blasmux_status replace_file(const char *path, const char *text, size_t size) {
     if (file >= 0)
         unlink(temporary);
     return BLASMUX_UNAVAILABLE;
+}
+
+void *map_shared_file(const char *path, size_t size) {
+    int file = open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
+    struct stat status;
+    void *memory = MAP_FAILED;
+    if (file >= 0 && fstat(file, &status) == 0 && (size_t)status.st_size == size &&
+        status.st_uid == geteuid())
+        memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (memory == MAP_FAILED)
+        fail(BLASMUX_UNAVAILABLE, "cannot map %s", path);
+    if (file >= 0)
+        close(file);
+    return memory == MAP_FAILED ? NULL : memory;
 }
 
 int lock_file(const char *path, double patience) {

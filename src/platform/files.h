@@ -14,6 +14,10 @@ char *read_file(const char *path, size_t limit, size_t *size);
 /* Readers see the old file or the whole new one. Creates missing folders. */
 blasmux_status replace_file(const char *path, const char *text, size_t size);
 
+/* Maps a file of exactly that size for good, so that other processes see what is written. NULL,
+ * with a message, if that fails. */
+void *map_shared_file(const char *path, size_t size);
+
 /* Keeps other processes and threads away from `path`, if that is possible within `patience`
  * seconds. Returns what unlock_file needs. */
 int lock_file(const char *path, double patience);

@@ -57,7 +57,7 @@ void *loader_open_first(const char *const *names) {
     return NULL;
 }
 
-static struct link_map *object_of(const void *address) {
+struct link_map *loader_object_of(const void *address) {
     Dl_info info;
     struct link_map *object = NULL;
     return dladdr1(address, &info, (void **)&object, RTLD_DL_LINKMAP) ? object : NULL;
@@ -71,7 +71,7 @@ void *loader_symbol(void *library, const char *name) {
     }
     /* A BLAS name may lead back to this library, or to another copy of it. */
     void *mark = dlsym(library, "blasmux_version");
-    if (mark && object_of(mark) == object_of(address)) {
+    if (mark && loader_object_of(mark) == loader_object_of(address)) {
         fail(BLASMUX_UNAVAILABLE, "%s is blasmux itself", loader_file_of(address));
         return NULL;
     }
@@ -80,7 +80,7 @@ void *loader_symbol(void *library, const char *name) {
 }
 
 const char *loader_file_of(const void *address) {
-    const struct link_map *object = object_of(address);
+    const struct link_map *object = loader_object_of(address);
     return object ? object->l_name : "";
 }
 
@@ -115,7 +115,7 @@ static int count_object(struct dl_phdr_info *object, size_t size, void *context)
 }
 
 int loader_position(const void *address) {
-    struct census census = {object_of(address), 0};
+    struct census census = {loader_object_of(address), 0};
     dl_iterate_phdr(count_object, &census);
     return census.position;
 }
@@ -145,7 +145,7 @@ void loader_each_library(void (*visit)(const char *file, void *context), void *c
 static void *own_definition(void *library, const char *name) {
     struct link_map *object = NULL;
     void *address = dlsym(library, name);
-    return address && dlinfo(library, RTLD_DI_LINKMAP, &object) == 0 && object_of(address) == object
+    return address && dlinfo(library, RTLD_DI_LINKMAP, &object) == 0 && loader_object_of(address) == object
                ? address
                : NULL;
 }
@@ -174,5 +174,5 @@ void *loader_find_elsewhere(const char *name, const char *const *marks) {
     search_in(NULL, &search);
     loader_each_library(search_in, &search);
     dlerror();
-    return object_of(search.found) == object_of(own_file) ? NULL : search.found;
+    return loader_object_of(search.found) == loader_object_of(own_file) ? NULL : search.found;
 }

@@ -18,6 +18,9 @@ const char *loader_own_folder(void);
  * over libraries that also define one of the NULL-terminated `marks`. */
 void *loader_find_elsewhere(const char *name, const char *const *marks);
 
+/* The linker's record of the object that holds an address, or NULL. */
+struct link_map *loader_object_of(const void *address);
+
 /* How many objects were loaded before the one that holds an address; all of them if none does. */
 int loader_position(const void *address);
 

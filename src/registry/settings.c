@@ -4,6 +4,7 @@
 #include "platform/system.h"
 #include "platform/text.h"
 #include "registry/registry.h"
+#include "report/log.h"
 #include "report/message.h"
 
 #include <ctype.h>
@@ -207,6 +208,10 @@ void settings_read_environment(void) {
             say("%s; using the default", blasmux_error_message());
     }
     read_local_rank();
+    /* Where the file is out of reach, as on another node, the process prints a summary of its own. */
+    const char *summary = secure_getenv("BLASMUX_SUMMARY_FILE");
+    if (summary)
+        log_share(summary);
 }
 
 static const struct setting *setting_named(const char *raw) {

@@ -29,12 +29,18 @@ const char *reason_text(blasmux_reason reason) {
     return REASONS[reason].text;
 }
 
+/* A shared summary may hold calls from a process that had more plug-ins than this one. */
+static const char *name_of_place(int place) {
+    if (place == PROGRAM_CPU)
+        return "program";
+    const struct backend *backend = place == DEFAULT_CPU ? registry_cpu() : registry_at(place);
+    return backend && backend->table ? backend->table->name : "other";
+}
+
 blasmux_call_report report_of(struct last_call call) {
-    const struct backend *backend =
-        call.backend == DEFAULT_CPU ? registry_cpu() : registry_at(call.backend);
     return (blasmux_call_report){
         .routine = TRAITS[call.routine_from_one - 1].names[call.precision],
-        .backend = backend->table->name,
+        .backend = name_of_place(call.backend),
         .reason = call.reason,
         .reason_name = REASONS[call.reason].name,
         .reason_text = REASONS[call.reason].text,

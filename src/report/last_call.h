@@ -4,8 +4,9 @@
 
 #include "call/call.h"
 
-/* Stands for the CPU back end in place of an index into the registry. */
-enum { DEFAULT_CPU = BLASMUX_MAX_BACKENDS };
+/* In place of an index into the registry: the CPU back end, and under `blasmux run` the BLAS that
+ * the program brought. */
+enum { DEFAULT_CPU = BLASMUX_MAX_BACKENDS, PROGRAM_CPU };
 
 /* Packed, so that the short cut records it with one store. */
 struct last_call {

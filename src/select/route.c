@@ -1,7 +1,8 @@
 /* Chooses the place for a call, and falls back to the CPU with the reason if that place is lost. */
 #include "select/route.h"
 
-#include "cpu/cpu.h"
+#include "cpu/loan.h"
+#include "cpu/wide.h"
 #include "offload/offload.h"
 #include "registry/lifetime.h"
 #include "registry/settings.h"
@@ -72,10 +73,12 @@ blasmux_status route_as(const blasmux_call *call, struct choice choice) {
     }
     if (is_strict && named >= 0)
         status = refuse(registry_at(named), call, choice.reason);
-    if (status == BLASMUX_OK) {
-        cpu_run(call);
+    if (status == BLASMUX_OK && current_loan)
+        current_loan->stays = true;
+    else if (status == BLASMUX_OK)
+        status = cpu_run_wide(call);
+    if (status == BLASMUX_OK)
         remember_call(call, DEFAULT_CPU, choice.reason);
-    }
     return status;
 }
 

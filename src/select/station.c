@@ -114,7 +114,7 @@ blasmux_status station_refusal(const struct backend *backend, struct wish wish) 
         profile_explain_refusal(profile, wish, &remedy);
     fail(BLASMUX_UNAVAILABLE, "%s%s%s", blasmux_error_message(), *remedy ? "; " : "", remedy);
     if (!atomic_exchange(&stations[backend->number].has_refused, true))
-        log_problem(backend->number, strdup(blasmux_error_message()));
+        log_problem(backend->number, blasmux_error_message());
     return BLASMUX_UNAVAILABLE;
 }
 

@@ -1,0 +1,124 @@
+"""Times NumPy and scikit-learn with and without `blasmux run`.
+
+Each case gets two fresh processes, which take turns. Every call makes its own result array.
+"""
+
+import argparse
+import json
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any
+
+import numpy as np
+
+PRODUCTS = ["matmul", "gram", "complex", "float32", "ridge"]
+FACTORISATIONS = ["solve", "cholesky", "qr", "eigh", "svd"]
+ROUNDS = 3
+SETTLE_SECONDS = 0.1  # OpenBLAS's threads spin for about this long after a call
+
+
+def prepare(case: str, n: int) -> Callable[[], Any]:
+    random = np.random.default_rng(1)
+    a, b = random.random((2, n, n)) - 0.5
+    if case == "ridge":
+        from sklearn.linear_model import Ridge
+
+        x, y = random.random((8 * n, n)), random.random(8 * n)
+        return lambda: Ridge(copy_X=False, fit_intercept=False).fit(x, y).coef_
+    if case == "complex":
+        a, b = a + 1j * b, b - 1j * a
+    elif case == "float32":
+        a, b = a.astype(np.float32), b.astype(np.float32)
+    elif case in ("solve", "cholesky", "eigh"):
+        a = a + a.T + n * np.eye(n)
+    calls: dict[str, Callable[[], Any]] = {
+        "gram": lambda: a.T @ a,
+        "solve": lambda: np.linalg.solve(a, b),
+        "cholesky": lambda: np.linalg.cholesky(a),
+        "qr": lambda: np.linalg.qr(a)[0],
+        "eigh": lambda: np.linalg.eigh(a)[0],
+        "svd": lambda: np.linalg.svd(a)[1],
+    }
+    return calls.get(case, lambda: a @ b)
+
+
+def work(case: str, n: int) -> None:
+    """For each line of input, repeats the call for that many seconds and reports."""
+    call = prepare(case, n)
+    print(flush=True)
+    for line in sys.stdin:
+        times: list[float] = []
+        while not times or sum(times) < float(line):
+            result = None
+            start = time.perf_counter()
+            result = call()
+            times.append(time.perf_counter() - start)
+        sample = np.asarray(result).ravel()[::61][-4096:]
+        print(json.dumps([times, (sample.real + sample.imag).tolist()]), flush=True)
+
+
+def turn(worker: "subprocess.Popen[str]", seconds: float) -> Any:
+    assert worker.stdin and worker.stdout
+    time.sleep(SETTLE_SECONDS)
+    print(seconds, file=worker.stdin, flush=True)
+    return json.loads(worker.stdout.readline() or sys.exit("a worker has ended"))
+
+
+def compare(case: str, options: argparse.Namespace) -> None:
+    is_product = case in PRODUCTS
+    n = options.size or (4096 if is_product else 2048)
+    plain = [sys.executable, __file__, case, "--size", str(n), "--worker"]
+    with ExitStack() as stack:
+        workers = [
+            stack.enter_context(
+                subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+            )
+            for command in (plain, [options.blasmux, "run", "--", *plain])
+        ]
+        for worker in workers:
+            assert worker.stdout
+            worker.stdout.readline()
+        early = turn(workers[1], options.warm_up)[0] if is_product else []
+        turns = [[turn(worker, options.seconds) for worker in workers] for _ in range(ROUNDS)]
+
+    expected, got = (np.array(sample) for _, sample in turns[-1])
+    if not abs(got - expected).max() <= (1e-4 if case == "float32" else 1e-9) * abs(expected).max():
+        sys.exit(f"{case}: the results differ")
+    without, under = ([t for pair in turns for t in pair[side][0]] for side in (0, 1))
+    # A factorisation gets no warm-up and a mean, so that any start of a device counts against it.
+    average = statistics.median if is_product else statistics.fmean
+    every = early + under
+    columns = [average(without), average(under), every[0], max(every)]
+    milliseconds = "".join(f"{1e3 * seconds:10.1f}" for seconds in columns)
+    print(f"{case:9}{n:6}{milliseconds}{columns[0] / columns[1]:9.2f}x", flush=True)
+
+
+def main() -> None:
+    cases = PRODUCTS + FACTORISATIONS
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", default=cases, help=f"of {', '.join(cases)}")
+    parser.add_argument("--blasmux", default="blasmux", help="the command's path")
+    parser.add_argument("--size", type=int, help="4096 for products and 2048 for the rest")
+    parser.add_argument("--seconds", type=float, default=0.3, help="of each turn")
+    parser.add_argument("--warm-up", type=float, default=2.0, help="seconds, for products")
+    parser.add_argument("--worker", action="store_true", help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if unknown := set(options.cases) - set(cases):
+        parser.error(f"there is no case {', '.join(unknown)}: use {', '.join(cases)}")
+    if options.size is not None and options.size < 1:
+        parser.error("--size must be positive")
+    if options.worker:
+        work(options.cases[0], options.size)
+        return
+    print(f"NumPy {np.__version__}, in ms; first and slowest are single calls under blasmux")
+    print(f"{'case':9}{'n':>6}", *(f"{h:>9}" for h in ("without", "with", "first", "slowest")))
+    for case in options.cases:
+        compare(case, options)
+
+
+if __name__ == "__main__":
+    main()
