@@ -49,7 +49,8 @@ static void emit_field(const struct signature *signature, const struct argument 
         emit(".%s.base = (void *)%s", field, name);
     else
         emit(".%s.stride", field);
-    if (argument->kind == SIZE || argument->kind == LEADING_DIMENSION || argument->kind == INCREMENT)
+    if (argument->kind == SIZE || argument->kind == LEADING_DIMENSION ||
+        argument->kind == INCREMENT)
         emit_integer(signature, name);
 }
 

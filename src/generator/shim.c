@@ -1,5 +1,6 @@
-/* Generates the library that `blasmux run` preloads. Each level-3 routine gets one function for each
- * interface, which offers the call to the core or passes it on, and a stub for each of its names. */
+/* Generates the library that `blasmux run` preloads. Each level-3 routine gets one function for
+ * each interface, which offers the call to the core or passes it on, and a stub for each of its
+ * names. */
 #include "generator/entries.h"
 #include "generator/sections.h"
 
@@ -48,8 +49,7 @@ static void emit_stub(struct signature signature, const char *stem, const char *
     emit_stub_prototype(&signature);
     emit(" {\n    static struct name name = {\"");
     emit_symbol(&signature);
-    emit("\", \"%s\", \"%s\", NULL};\n    %s(", prefix,
-         *suffix ? "_64_" : "_", stem);
+    emit("\", \"%s\", \"%s\", NULL};\n    %s(", prefix, *suffix ? "_64_" : "_", stem);
     emit_argument_names(&signature);
     emit(", &name, __builtin_return_address(0));\n}\n");
 }

@@ -145,7 +145,8 @@ void loader_each_library(void (*visit)(const char *file, void *context), void *c
 static void *own_definition(void *library, const char *name) {
     struct link_map *object = NULL;
     void *address = dlsym(library, name);
-    return address && dlinfo(library, RTLD_DI_LINKMAP, &object) == 0 && loader_object_of(address) == object
+    return address && dlinfo(library, RTLD_DI_LINKMAP, &object) == 0 &&
+                   loader_object_of(address) == object
                ? address
                : NULL;
 }

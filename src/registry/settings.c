@@ -208,7 +208,8 @@ void settings_read_environment(void) {
             say("%s; using the default", blasmux_error_message());
     }
     read_local_rank();
-    /* Where the file is out of reach, as on another node, the process prints a summary of its own. */
+    /* Where the file is out of reach, as on another node, the process prints a summary of its own.
+     */
     const char *summary = secure_getenv("BLASMUX_SUMMARY_FILE");
     if (summary)
         log_share(summary);
