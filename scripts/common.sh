@@ -6,8 +6,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # Debian's and Ubuntu's names. A package written NAME:COMMAND is not needed if the command exists.
 BUILD_PACKAGES=(gcc:cc libc6-dev make:make cmake:cmake libopenblas0
     libclblast-dev ocl-icd-opencl-dev)
-TEST_PACKAGES=(libcmocka-dev libblas3 libblas-test liblapack3 liblapack-test pocl-opencl-icd
-    binutils:readelf)
+TEST_PACKAGES=(libcmocka-dev libblas3 libblas-test libblas64-test liblapack3 liblapack-test
+    pocl-opencl-icd binutils:readelf)
 
 step() {
     printf '\n== %s\n' "$*"

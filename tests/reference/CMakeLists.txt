@@ -1,5 +1,5 @@
 # Debian's builds of the test programs that come with the reference BLAS and LAPACK.
-foreach(program blas/xblat3d lapack/xlintstd)
+foreach(program blas/xblat3d blas64/xblat3d lapack/xlintstd)
   get_filename_component(package ${program} DIRECTORY)
   string(TOUPPER REFERENCE_${package}_PROGRAM variable)
   find_program(${variable} ${program} PATHS /usr ${CMAKE_PREFIX_PATH}
@@ -94,6 +94,21 @@ if(blas_folder)
     add_reference_suite(reference_${backend}_gpu "${all}" "1;2;3" BACKEND ${backend} INPUTS short
       ENVIRONMENT ${tiles} ${${backend}_lacks} LABELS gpu)
   endforeach()
+endif()
+
+# The programs keep the reference BLAS, and with it all bad arguments, under `blasmux run`'s shim.
+function(add_shim_suite suite)
+  if(blas_folder AND NOT BLASMUX_SANITIZE)
+    add_reference_suite(${suite} "${ARGN}" 3 BACKEND testdevice INPUTS short
+      ENVIRONMENT ${tiles} LIBRARY_FOLDERS=${blas_folder} PRELOAD=$<TARGET_FILE:blasmux_shim>)
+  endif()
+endfunction()
+
+add_shim_suite(reference_shim s z)
+if(blas64_folder)
+  set(blas_folder ${blas64_folder})
+  add_reference_suite(reference_wide "s;d;c;z" "1;2;3")
+  add_shim_suite(reference_shim_wide d c)
 endif()
 
 # Debian's default liblapack.so.3 may be OpenBLAS's, which has a BLAS inside.
