@@ -71,12 +71,11 @@ static void visit_on_cpu(const blasmux_call *call, void *context) {
 
 /* Halves the triangle until a full square product on the stack wastes little. */
 static void triangle_of_product(const blasmux_call *call) {
-    enum { LARGEST_SQUARE = 32 };
-    if (call->n > LARGEST_SQUARE) {
+    if (call->n > GEMMTR_SQUARE) {
         split_in_two(call, COLUMNS, visit_on_cpu, NULL);
         return;
     }
-    _Alignas(64) blasmux_scalar square[LARGEST_SQUARE * LARGEST_SQUARE];
+    _Alignas(64) blasmux_scalar square[GEMMTR_SQUARE * GEMMTR_SQUARE];
     blasmux_call gemm = gemm_around(call);
     gemm.beta = ZERO;
     gemm.c = (blasmux_operand){square, 0, call->n};

@@ -23,4 +23,7 @@ ALWAYS_INLINE bool library_is_right(const blasmux_call *call) {
     }
 }
 
+/* Up to this order, gemmtr is computed as one whole gemm. */
+enum { GEMMTR_SQUARE = 32 };
+
 #endif

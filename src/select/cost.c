@@ -2,6 +2,7 @@
  */
 #include "select/cost.h"
 
+#include "cpu/cpu.h"
 #include "offload/batch.h"
 #include "offload/offload.h"
 #include "select/small.h"
@@ -163,6 +164,10 @@ static double far_seconds(const struct cpu_rates *rates, const blasmux_call *cal
 }
 
 double predict_cpu(const struct cpu_rates *rates, const blasmux_call *call, int threads) {
+    if (call->routine == BLASMUX_GEMMTR && call->n <= GEMMTR_SQUARE) {
+        const blasmux_call gemm = gemm_around(call);
+        return predict_cpu(rates, &gemm, threads);
+    }
     const struct work work = work_of(call);
     const struct cpu_habits *habits = &rates->habits[work.family];
     const struct share share = share_out(rates, call, &work, MAX(threads, 1));

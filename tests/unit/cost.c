@@ -125,6 +125,11 @@ TEST(threads_do_not_help_a_solve_with_one_right_hand_side) {
     assert_within(on_cpu(data_centre(1), wide) / on_cpu(data_centre(16), wide), 3, 16);
 }
 
+TEST(a_small_gemmtr_costs_the_cpu_a_whole_gemm) {
+    blasmux_call gemmtr = sample_call(BLASMUX_GEMMTR, BLASMUX_D, 0, 10, 3000);
+    assert_true(on_cpu(data_centre(2), gemmtr) == on_cpu(data_centre(2), dgemm(10, 10, 3000)));
+}
+
 TEST(a_library_that_hides_its_threads_counts_as_one) {
     assert_true(on_cpu(data_centre(0), dgemm(500, 500, 500)) ==
                 on_cpu(data_centre(1), dgemm(500, 500, 500)));
@@ -199,6 +204,7 @@ int main(void) {
         cmocka_unit_test(a_slow_link_needs_more_work_for_each_byte),
         cmocka_unit_test(more_cpu_threads_raise_the_crossover),
         cmocka_unit_test(threads_do_not_help_a_solve_with_one_right_hand_side),
+        cmocka_unit_test(a_small_gemmtr_costs_the_cpu_a_whole_gemm),
         cmocka_unit_test(a_library_that_hides_its_threads_counts_as_one),
         cmocka_unit_test(tiles_for_a_small_memory_pay_for_repeated_transfers),
         cmocka_unit_test(an_array_passed_twice_travels_once),
