@@ -7,6 +7,7 @@ function(blasmux_add_plugin name)
   target_link_libraries(plugin_${name} PRIVATE blasmux_headers Threads::Threads)
   if(NOT plugin_FOLDER)
     set(plugin_FOLDER ${BLASMUX_PRIVATE_DIR}/plugins)
+    add_dependencies(blasmux plugin_${name})
     install(TARGETS plugin_${name} DESTINATION ${CMAKE_INSTALL_LIBDIR}/blasmux/plugins)
   endif()
   set_target_properties(plugin_${name} PROPERTIES

@@ -133,7 +133,7 @@ typedef struct blasmux_backend_info {
     char library[BLASMUX_TEXT_SIZE]; /* the vendor library's file */
     char version[BLASMUX_NAME_SIZE];
     char problem[BLASMUX_TEXT_SIZE]; /* why it is unusable, in the loader's or the driver's words */
-    char remedy[BLASMUX_TEXT_SIZE];
+    char remedy[BLASMUX_TEXT_SIZE];  /* for the problem; or else what would make it faster, or "" */
     char profile[BLASMUX_TEXT_SIZE]; /* the stored measurements of `device`, or "" */
     int threads;                     /* of a CPU back end; 0 if its library does not say */
     int device_count;

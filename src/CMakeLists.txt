@@ -35,7 +35,7 @@ add_library(blasmux_core OBJECT ${generated}
   buffers/queues.c buffers/routines.c buffers/stand_in.c buffers/transfers.c
   call/check.c call/conjugate.c call/dispatch.c call/split.c call/trivial.c
   cpu/batch.c cpu/blocks.c cpu/cpu.c cpu/library.c cpu/matrix_copy.c cpu/rotation.c cpu/vectors.c
-  cpu/wide.c
+  cpu/complex_return.c cpu/wide.c
   device/device.c device/pinned.c
   entry/entry.c entry/offer.c entry/xerbla.c
   offload/batch.c offload/engine.c offload/mirror.c offload/offload.c offload/pipeline.c
@@ -57,7 +57,8 @@ set_source_files_properties(
 target_link_libraries(blasmux_core PUBLIC blasmux_headers Threads::Threads ${CMAKE_DL_LIBS} m)
 
 add_library(blasmux SHARED)
-target_link_libraries(blasmux PRIVATE blasmux_core PUBLIC blasmux_headers)
+target_link_libraries(blasmux PRIVATE blasmux_core PUBLIC $<BUILD_INTERFACE:blasmux_headers>)
+add_library(blasmux::blasmux ALIAS blasmux)
 # Threads and exit handlers outlive a dlclose, so the library is never unloaded.
 target_link_options(blasmux PRIVATE
   LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
@@ -106,7 +107,8 @@ file(MAKE_DIRECTORY ${BLASMUX_PRIVATE_DIR})
 file(CREATE_LINK ../libblasmux.so.${PROJECT_VERSION_MAJOR} ${BLASMUX_PRIVATE_DIR}/libblas.so.3
      SYMBOLIC)
 
-install(TARGETS blasmux DESTINATION ${CMAKE_INSTALL_LIBDIR})
+install(TARGETS blasmux EXPORT blasmux LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS blasmux_probe DESTINATION ${CMAKE_INSTALL_LIBDIR}/blasmux)
 install(FILES ${BLASMUX_PRIVATE_DIR}/libblas.so.3 DESTINATION ${CMAKE_INSTALL_LIBDIR}/blasmux)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ ${BLASMUX_GENERATED_DIR}/include/

@@ -1,3 +1,3 @@
-blasmux_add_plugin(openblas SOURCES openblas.c)
-# threadpoolctl, and with it scikit-learn, crashes on a file that is named openblas* but is not that.
-set_target_properties(plugin_openblas PROPERTIES OUTPUT_NAME host-openblas)
+blasmux_add_plugin(openblas SOURCES kernels.c openblas.c threads.c)
+# threadpoolctl looks only into files whose names begin so.
+set_target_properties(plugin_openblas PROPERTIES OUTPUT_NAME libopenblas-blasmux)

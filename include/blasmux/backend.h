@@ -84,7 +84,8 @@ typedef struct blasmux_host {
 typedef struct blasmux_library {
     char file[BLASMUX_TEXT_SIZE];
     char version[BLASMUX_NAME_SIZE];
-    const char *remedy; /* what to install or change; set when loading fails */
+    const char *remedy;                 /* what to install or change; set when loading fails */
+    char advice[BLASMUX_TEXT_SIZE / 4]; /* what would make a CPU library that loads faster */
 } blasmux_library;
 
 /* ---- A CPU back end: a Fortran BLAS with 32-bit integers ------------------------------------- */

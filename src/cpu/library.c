@@ -2,6 +2,7 @@
  * the loader's own, and would deadlock against ours. Racing threads all store the same values. */
 #include "cpu/library.h"
 
+#include "cpu/complex_return.h"
 #include "cpu/loan.h"
 #include "platform/loader.h"
 #include "registry/registry.h"
@@ -32,7 +33,10 @@ static blasmux_status bind_functions(void *handle) {
     }
     for (int routine = 0; routine < BLASMUX_ROUTINE_COUNT; routine++)
         for (int precision = 0; precision < PRECISION_COUNT; precision++)
-            library_functions[routine][precision] = found[routine][precision];
+            library_functions[routine][precision] =
+                found[routine][precision]
+                    ? with_usual_return(routine, precision, found[routine][precision])
+                    : NULL;
     return BLASMUX_OK;
 }
 
@@ -43,9 +47,22 @@ blasmux_status library_load(const char *file, blasmux_library *library) {
         return fail(BLASMUX_UNAVAILABLE, "no CPU plug-in in %s/plugins. %s", loader_own_folder(),
                     blasmux_plugin_problems());
     }
+    /* Loading tries the library out, and one that answers with a call of ours starts it again. */
+    enum { DEEPEST_LOAD = 4 };
+    static FAST_THREAD_LOCAL int depth;
+    if (depth == DEEPEST_LOAD) {
+        fail(BLASMUX_UNAVAILABLE,
+             "%s calls back into blasmux without end: set BLASMUX_CPU_LIBRARY to another BLAS",
+             file ? file : "the CPU library");
+        exit_with_message();
+    }
+    depth++;
     void *handle = NULL;
     blasmux_status status = backend->table->cpu->load(file, library, &handle);
-    return status == BLASMUX_OK ? bind_functions(handle) : status;
+    if (status == BLASMUX_OK)
+        status = bind_functions(handle);
+    depth--;
+    return status;
 }
 
 static NEVER_INLINE blasmux_status load_for_good(void) {

@@ -47,6 +47,7 @@ static void note_file(const char *file, void *already_loaded) {
 static void note_library(const blasmux_library *library, blasmux_status status) {
     SET_TEXT(profile.library, "%s", library->file);
     SET_TEXT(profile.version, "%s", library->version);
+    SET_TEXT(profile.remedy, "%s", library->advice);
     if (status == BLASMUX_OK)
         return;
     SET_TEXT(profile.problem, "%s", blasmux_error_message());

@@ -22,7 +22,7 @@ struct device_record {
 struct profile {
     char library[BLASMUX_TEXT_SIZE], version[BLASMUX_NAME_SIZE];
     char problem[BLASMUX_TEXT_SIZE],
-        remedy[BLASMUX_TEXT_SIZE / 4]; /* if the back end is unusable */
+        remedy[BLASMUX_TEXT_SIZE / 4]; /* if it is unusable; or advice */
     int threads;                       /* of a CPU back end */
     int count;
     struct device_record devices[BLASMUX_MAX_DEVICES];

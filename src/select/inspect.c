@@ -21,7 +21,9 @@ static void describe(blasmux_backend_info *info, const struct survey *survey,
         profile_explain_refusal(profile, survey->wish, &remedy);
         SET_TEXT(info->problem, "%s", blasmux_error_message());
         SET_TEXT(info->remedy, "%s", remedy);
-    } else if (!info->is_cpu && profile->devices[info->device].knowledge >= MEASURED) {
+    } else if (info->is_cpu) {
+        SET_TEXT(info->remedy, "%s", profile->remedy);
+    } else if (profile->devices[info->device].knowledge >= MEASURED) {
         SET_TEXT(info->profile, "%s", survey->path);
     }
 }

@@ -2,11 +2,51 @@ if(BLASMUX_SANITIZE OR IS_ABSOLUTE ${CMAKE_INSTALL_LIBDIR})
   return()
 endif()
 
-# The script compiles this file itself. The target puts it before the linters.
-add_library(installed_user OBJECT user.c)
-target_link_libraries(installed_user PRIVATE blasmux_headers)
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+set(tools CMAKE=${CMAKE_COMMAND} CC=${CMAKE_C_COMPILER})
+blasmux_add_test(moved_prefix ENVIRONMENT ${tools}
+  COMMAND ${here}/moved_prefix ${PROJECT_BINARY_DIR} ${CMAKE_INSTALL_LIBDIR} ${BLASMUX_TEST_PLUGIN_DIR})
+blasmux_add_test(fetch_leaks_nothing COMMAND ${here}/fetched configure ENVIRONMENT ${tools})
+foreach(name fetched debian_package)
+  blasmux_add_test(${name} COMMAND ${here}/${name} ENVIRONMENT ${tools} LABELS slow TIMEOUT 1800)
+endforeach()
 
-blasmux_add_test(moved_prefix
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/moved_prefix ${PROJECT_BINARY_DIR} ${CMAKE_INSTALL_LIBDIR}
-          ${BLASMUX_TEST_PLUGIN_DIR}
-  ENVIRONMENT CMAKE=${CMAKE_COMMAND} CC=${CMAKE_C_COMPILER})
+add_executable(installed_user project/user.c)
+target_link_libraries(installed_user PRIVATE blasmux::blasmux)
+
+blasmux_add_test(cpu_libraries SOURCES cpu_libraries.c)
+target_link_libraries(test_cpu_libraries PRIVATE cli_test_support)
+add_dependencies(test_cpu_libraries blasmux_command installed_user plugin_testdevice)
+foreach(kind storing wide partial calling)
+  add_library(${kind}_blas MODULE odd_blas.c)
+  string(TOUPPER ${kind} macro)
+  target_compile_definitions(${kind}_blas PRIVATE ${macro})
+  add_dependencies(test_cpu_libraries ${kind}_blas)
+endforeach()
+target_link_libraries(storing_blas PRIVATE -Wl,--no-as-needed ${BLASMUX_OPENBLAS_LIBRARY})
+
+blasmux_add_test_program(thread_limit thread_limit.c)
+function(test_cpu_library name file getter)
+  if(NOT file)
+    message(STATUS "Leaving out the tests with ${name} as the CPU library: it is not installed")
+    return()
+  endif()
+  if(NOT name STREQUAL openblas)
+    blasmux_add_test(cpu_library_${name} COMMAND test_cpu_libraries ${file} ${ARGN})
+  endif()
+  # The count is given, since each library has a default of its own.
+  if(getter)
+    blasmux_add_test(thread_limit_${name} COMMAND thread_limit ${getter} ${ARGN}
+      ENVIRONMENT BLASMUX_CPU_LIBRARY=${file} OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
+                  MKL_DYNAMIC=false)
+  endif()
+endfunction()
+
+find_library(BLASMUX_BLIS_LIBRARY NAMES libblis.so.4 blis)
+test_cpu_library(openblas ${BLASMUX_OPENBLAS_LIBRARY} openblas_get_num_threads)
+test_cpu_library(reference ${REFERENCE_BLAS} "")
+test_cpu_library(blis ${BLASMUX_BLIS_LIBRARY} bli_thread_get_num_threads)
+if(BLASMUX_SLOW_TESTS)
+  find_library(BLASMUX_MKL_LIBRARY NAMES libmkl_rt.so.3 libmkl_rt.so.2 mkl_rt)
+  test_cpu_library(mkl ${BLASMUX_MKL_LIBRARY} MKL_Get_Max_Threads LABELS slow)
+endif()
