@@ -8,7 +8,12 @@
 #else
 #define ALWAYS_INLINE static inline
 #endif
+/* GCC would otherwise have callers load such a function's arguments, even on paths that skip it. */
+#if __has_attribute(noipa)
+#define NEVER_INLINE __attribute__((noipa))
+#else
 #define NEVER_INLINE __attribute__((noinline))
+#endif
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 /* Lets other files of the library reach a variable without the global offset table. */
