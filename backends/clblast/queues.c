@@ -176,9 +176,11 @@ static cl_int enqueue_run(cl_command_queue commands, const blasmux_copy *copy, s
     return is_upload ? cl.EnqueueWriteBuffer(RUN) : cl.EnqueueReadBuffer(RUN);
 }
 
-/* A driver may limit a pitch to an int, or want the gap after the last run inside the buffer. */
+/* A driver may limit a pitch to an int, or want the gap after the last run inside the buffer.
+ * NVIDIA's silently puts a rectangle in the wrong place if it lies beyond 4 GiB. */
 static size_t runs_in_rectangle(const blasmux_copy *copy) {
-    if (copy->pitch > INT_MAX || copy->host_pitch > INT_MAX)
+    if (copy->pitch > INT_MAX || copy->host_pitch > INT_MAX ||
+        copy->offset + copy->count * copy->pitch > UINT32_MAX)
         return 0;
     return copy->count - (copy->offset + copy->count * copy->pitch > size_of_buffer(copy->memory));
 }
