@@ -24,3 +24,8 @@ endif()
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/peers/CMakeLists.txt)
   add_subdirectory(peers)
 endif()
+
+add_executable(benchmark_split_sgemm split_sgemm.c ${PROJECT_SOURCE_DIR}/tests/split_math/trial.c)
+target_include_directories(benchmark_split_sgemm PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(benchmark_split_sgemm PRIVATE benchmark_common blasmux m)
+set_target_properties(benchmark_split_sgemm PROPERTIES OUTPUT_NAME split_sgemm)

@@ -15,5 +15,23 @@ if(NOT cuda_version OR cuda_version LESS 12000)
   return()
 endif()
 
-blasmux_add_plugin(cublas SOURCES device.c kernels.c load.c queues.c routines.c)
+blasmux_add_plugin(cublas SOURCES
+  device.c kernels.c load.c queues.c routines.c split_choice.c split_ending.c split_gemm.c)
 target_include_directories(plugin_cublas SYSTEM PRIVATE ${BLASMUX_CUDA_INCLUDE_DIR})
+
+# The kernels of the split sgemm go into the plug-in as machine code, so that users need no compiler.
+set(kernels ${CMAKE_CURRENT_SOURCE_DIR}/split_kernels.cu)
+set(image ${CMAKE_CURRENT_BINARY_DIR}/split_kernels.fatbin)
+set(compile ${BLASMUX_NVCC} --fatbin -gencode=arch=compute_90,code=sm_90 ${kernels} -o ${image})
+if(NOT BLASMUX_NVCC_WORKS)
+  execute_process(COMMAND ${compile} RESULT_VARIABLE failure OUTPUT_QUIET ERROR_QUIET)
+  if(failure OR cuda_version LESS 12040)
+    message(STATUS "blasmux: leaving out sgemm on tensor cores, for want of a working nvcc 12.4+")
+    return()
+  endif()
+  set(BLASMUX_NVCC_WORKS ON CACHE INTERNAL "")
+endif()
+add_custom_command(OUTPUT ${image} COMMAND ${compile} DEPENDS ${kernels} split_kernels.h VERBATIM)
+target_sources(plugin_cublas PRIVATE ${image})
+set_source_files_properties(split_ending.c split_gemm.c PROPERTIES
+  OBJECT_DEPENDS ${image} COMPILE_DEFINITIONS SPLIT_KERNELS_FILE="${image}")

@@ -25,7 +25,11 @@ static blasmux_status retain_context(struct device *device) {
     blasmux_status status = DRIVER(cuDevicePrimaryCtxRetain, &context, device->device);
     if (status == BLASMUX_OK)
         status = DRIVER(cuCtxGetId, context, &id);
+    if (status == BLASMUX_OK)
+        status = DRIVER(cuCtxPushCurrent, context);
     if (status == BLASMUX_OK) {
+        load_split_kernels(device);
+        DRIVER(cuCtxPopCurrent, &(CUcontext){NULL});
         device->context = context;
         device->context_id = id;
     }
@@ -202,6 +206,9 @@ const blasmux_backend *blasmux_backend_entry(const blasmux_host *core) {
         .download = download,
         .supports = cublas_supports,
         .compute = cublas_compute,
+        .gains_from_halving = gains_from_halving,
+        .trim = free_scratch,
+        .split_scratch = SPLIT_SCRATCH_BYTES + SPLIT_WORKSPACE_BYTES,
         .depends_on = DEPENDS_ON,
         .resident = &RESIDENT,
     };

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 
 blasmux_status create_queue(void *handle, void **created) {
-    (void)handle;
     struct queue *queue = calloc(1, sizeof *queue);
     if (!queue)
         return out_of_memory();
+    queue->device = handle;
     blasmux_status status = DRIVER(cuStreamCreate, &queue->stream, CU_STREAM_NON_BLOCKING);
     if (status == BLASMUX_OK)
         *created = queue;
@@ -19,7 +19,7 @@ blasmux_status create_queue(void *handle, void **created) {
 
 blasmux_status wrap_queue(void **handle, int *index, void *native, void **wrapped) {
     (void)index;
-    const struct device *device = *handle;
+    struct device *device = *handle;
     CUcontext context = NULL;
     if (DRIVER(cuStreamGetCtx, native, &context) != BLASMUX_OK || context != device->context)
         return host->fail(BLASMUX_INVALID_ARGUMENT,
@@ -27,6 +27,7 @@ blasmux_status wrap_queue(void **handle, int *index, void *native, void **wrappe
     struct queue *queue = calloc(1, sizeof *queue);
     if (!queue)
         return out_of_memory();
+    queue->device = device;
     queue->stream = native;
     queue->is_wrapped = true;
     *wrapped = queue;
@@ -35,6 +36,11 @@ blasmux_status wrap_queue(void **handle, int *index, void *native, void **wrappe
 
 void destroy_queue(void *handle) {
     struct queue *queue = handle;
+    for (int i = 0; i < KEPT_ENDINGS && queue->endings[i]; i++)
+        DRIVER(cuGraphExecDestroy, queue->endings[i]);
+    if (queue->recorder)
+        destroy_queue(queue->recorder);
+    free_scratch(queue);
     if (queue->handle)
         CUBLAS(cublasDestroy, queue->handle);
     for (int i = 0; i < 2 * BLASMUX_TIMERS; i++)

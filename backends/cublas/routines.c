@@ -129,15 +129,7 @@ bool cublas_supports(void *device, const blasmux_call *call) {
     }
 }
 
-/* Only the pedantic mode keeps floats exact when the environment asks for TF32. It would cost
- * doubles their tensor cores, which round correctly anyway. */
-static blasmux_status prepare_handle(struct queue *queue, const blasmux_call *call) {
-    cublasMath_t math =
-        blasmux_is_double(call->precision) ? CUBLAS_DEFAULT_MATH : CUBLAS_PEDANTIC_MATH;
-    bool has_device_scalars = (call->routine >= BLASMUX_DOT && call->routine <= BLASMUX_IAMAX) ||
-                              call->routine == BLASMUX_ROTM;
-    cublasPointerMode_t pointers =
-        has_device_scalars ? CUBLAS_POINTER_MODE_DEVICE : CUBLAS_POINTER_MODE_HOST;
+blasmux_status set_modes(struct queue *queue, cublasMath_t math, cublasPointerMode_t pointers) {
     blasmux_status status = BLASMUX_OK;
     if (!queue->handle) {
         cublasHandle_t handle = NULL;
@@ -153,7 +145,7 @@ static blasmux_status prepare_handle(struct queue *queue, const blasmux_call *ca
     return status;
 }
 
-static cublasOperation_t operation(char transpose) {
+cublasOperation_t operation(char transpose) {
     return transpose == 'T' ? CUBLAS_OP_T : transpose == 'C' ? CUBLAS_OP_C : CUBLAS_OP_N;
 }
 
@@ -169,9 +161,15 @@ static size_t result_size(const blasmux_call *call) {
            (is_real && blasmux_is_complex(call->precision));
 }
 
-blasmux_status cublas_compute(void *handle, const blasmux_call *call) {
-    struct queue *queue = handle;
-    blasmux_status status = prepare_handle(queue, call);
+blasmux_status compute_natively(struct queue *queue, const blasmux_call *call) {
+    bool is_double = blasmux_is_double(call->precision);
+    bool has_device_scalars = call->routine == BLASMUX_ROTM ||
+                              (call->routine >= BLASMUX_DOT && call->routine <= BLASMUX_IAMAX);
+    /* Only the pedantic mode keeps floats exact when the environment asks for TF32. It would cost
+     * doubles their tensor cores, which round correctly anyway. */
+    blasmux_status status =
+        set_modes(queue, is_double ? CUBLAS_DEFAULT_MATH : CUBLAS_PEDANTIC_MATH,
+                  has_device_scalars ? CUBLAS_POINTER_MODE_DEVICE : CUBLAS_POINTER_MODE_HOST);
     if (status != BLASMUX_OK)
         return status;
     /* A real scalar is the first half of a complex one. */
@@ -179,7 +177,6 @@ blasmux_status cublas_compute(void *handle, const blasmux_call *call) {
                                        {call->beta.re, call->beta.im}};
     const cuComplex floats[] = {cuComplexDoubleToFloat(doubles[0]),
                                 cuComplexDoubleToFloat(doubles[1])};
-    bool is_double = blasmux_is_double(call->precision);
     size_t size = blasmux_element_size(call->precision);
     const struct arguments in = {
         .handle = queue->handle,
@@ -202,4 +199,10 @@ blasmux_status cublas_compute(void *handle, const blasmux_call *call) {
     if (call->routine >= BLASMUX_GER)
         return matrix_update(call, &in);
     return call->routine >= BLASMUX_GEMV ? matrix_vector(call, &in) : level_1(call, &in);
+}
+
+blasmux_status cublas_compute(void *handle, const blasmux_call *call) {
+    struct queue *queue = handle;
+    int slice = split_slice(queue, call);
+    return slice ? compute_split(queue, call, slice) : compute_natively(queue, call);
 }

@@ -19,8 +19,8 @@ extern void *driver_library, *cublas_library;
  * macros have turned the name into its current version (cuMemAlloc_v2) by then. */
 #define VENDOR(library, name)                                                                      \
     (__extension__({                                                                               \
-        static _Atomic(void *) found;                                                              \
-        (__typeof__(&name))look_up(library, QUOTE(name), &found);                                  \
+        static _Atomic(void *) cached;                                                             \
+        (__typeof__(&name))look_up(library, QUOTE(name), &cached);                                 \
     }))
 
 /* Calls a function of the driver, or of cuBLAS, and turns its result into a status. */
@@ -38,15 +38,25 @@ struct device {
     _Atomic unsigned long long context_id; /* changes when the program resets the device */
     pthread_mutex_t lock;                  /* for renewing the context, and for the list */
     struct pinned *pinned;
+    atomic_bool has_split_kernels;
+    CUfunction split_factors, end_product;
 };
 
+enum { KEPT_ENDINGS = 8 };
+
 struct queue {
+    struct device *device;
     CUstream stream;
     cublasHandle_t handle; /* made at the first call, since queues that only copy need none */
     CUevent marks[BLASMUX_TIMERS][2];
     bool is_wrapped;
     cublasMath_t math;
     cublasPointerMode_t pointers;
+    char *scratch; /* of the split sgemm */
+    size_t scratch_bytes;
+    struct queue *recorder;
+    CUgraphExec endings[KEPT_ENDINGS];
+    unsigned endings_made;
 };
 
 blasmux_status out_of_memory(void);
@@ -80,7 +90,34 @@ blasmux_status build_kernel(void *device, const blasmux_kernel_source *source, v
 void destroy_kernel(void *kernel);
 blasmux_status launch_kernel(void *queue, void *kernel, const blasmux_launch *launch);
 
+/* split_choice.c */
+enum { DEPTH_GRAIN = 64 };
+/* How many real terms to sum at a time, a multiple of DEPTH_GRAIN; 0 to use the native routine. */
+int split_slice(struct queue *queue, const blasmux_call *call);
+bool gains_from_halving(void *device, const blasmux_call *call);
+
+static inline int reals_per_element(const blasmux_call *call) {
+    return blasmux_is_complex(call->precision) ? 2 : 1;
+}
+
+/* split_gemm.c */
+enum {
+    SPLIT_SCRATCH_BYTES = 449 << 20, /* the most that a queue takes for parts and sums */
+    SPLIT_WORKSPACE_BYTES = 32 << 20 /* cuBLAS's own default on Hopper */
+};
+void load_split_kernels(struct device *device);
+blasmux_status compute_split(struct queue *queue, const blasmux_call *call, int slice);
+blasmux_status reserve_scratch(struct queue *queue, size_t bytes);
+void free_scratch(void *queue);
+
+/* split_ending.c */
+struct ending;
+blasmux_status end_or_redo(struct queue *queue, const blasmux_call *call, struct ending *end);
+
 /* routines.c */
+cublasOperation_t operation(char transpose);
+blasmux_status set_modes(struct queue *queue, cublasMath_t math, cublasPointerMode_t pointers);
+blasmux_status compute_natively(struct queue *queue, const blasmux_call *call);
 bool cublas_supports(void *device, const blasmux_call *call);
 blasmux_status cublas_compute(void *queue, const blasmux_call *call);
 

@@ -61,6 +61,8 @@ typedef struct blasmux_call {
         int64_t count, a, b,
             c; /* gemm_batch_strided: its products, and the elements between them */
     } batch;
+    /* Whether single precision may be built from narrower products, at no loss of accuracy. */
+    bool allows_split_math;
 } blasmux_call;
 
 /* ---- What the core offers -------------------------------------------------------------------- */
@@ -171,8 +173,15 @@ typedef struct blasmux_device_operations {
 
     /* If not 0, the core reduces trsm to gemm and to triangles of at most this order. */
     int64_t largest_solve;
+    /* Whether a level-3 routine other than gemm is faster with its triangle cut in two, and the
+     * block between the halves done by gemm. Optional. */
+    bool (*gains_from_halving)(void *device, const blasmux_call *call);
+    /* The most scratch memory that a queue takes for split math. */
+    size_t split_scratch;
     /* Whether `compute` may need as much scratch memory again as its operands take. */
     bool doubles_memory;
+    /* Whether the vendor's exit handlers hang in a child that was forked in the middle of a call. */
+    bool must_idle_for_fork;
     /* What makes stored measurements stale, besides the libraries that were loaded: environment
      * variables as "$NAME", and small files as glob patterns. NULL-terminated. Optional. */
     const char *const *depends_on;

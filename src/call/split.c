@@ -40,6 +40,7 @@ static void visit_gemm(const struct splitter *splitter, struct tile tile, blasmu
         .k = length_of(tile.depth),
         .alpha = alpha,
         .beta = beta,
+        .allows_split_math = call->allows_split_math,
         .a = factor_at(left.matrix, left.transpose, tile.rows.begin, tile.depth.begin).matrix,
         .b = factor_at(right.matrix, right.transpose, tile.depth.begin, tile.columns.begin).matrix,
         .c = corner_at(operand_of(call, output_of(call)), tile.rows.begin, tile.columns.begin),

@@ -39,7 +39,7 @@ static inline enum axis longest_axis(const blasmux_call *call) {
 /* Visits calls that together do the whole call, cut in two along an axis of length 2 or more. */
 void split_in_two(const blasmux_call *call, enum axis axis, call_visitor *visit, void *context);
 
-/* The axis along which the triangle of symm, hemm, trmm or trsm runs. */
+/* The axis along which a routine's triangle runs. */
 static inline enum axis triangle_axis(const blasmux_call *call) {
     return call->side == 'L' ? ROWS : COLUMNS;
 }

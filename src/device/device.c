@@ -33,6 +33,8 @@ struct start_up {
 
 static blasmux_status start_device(struct device *device, struct start_up *start) {
     int count = 0;
+    if (device->operations->must_idle_for_fork)
+        lifetime_guard_fork();
     save_host_state(&start->host);
     blasmux_status status = device_list(device->backend, &start->library, start->devices, &count);
     if (status == BLASMUX_OK && device->index >= count)
@@ -140,6 +142,13 @@ uint64_t device_allowance(const blasmux_device_info *info) {
     return asked ? MIN(asked, info->memory) : info->memory / 2;
 }
 
+bool allows_split_math(const blasmux_device_info *info,
+                       const blasmux_device_operations *operations) {
+    enum { SCRATCH_SHARE = 8 };
+    return !settings.native_math &&
+           operations->split_scratch <= device_allowance(info) / SCRATCH_SHARE;
+}
+
 bool device_supports(const struct device *device, const blasmux_call *call) {
     const blasmux_call asked = is_batch(call) ? part_of_batch(*call, 0, 1) : *call;
     return (device->info.has_double || !blasmux_is_double(call->precision)) &&
@@ -163,13 +172,21 @@ static bool needs_too_much_scratch(const struct submission *submission, const bl
                                              device_allowance(&device->info) / SHARE);
 }
 
+static bool is_better_halved(const struct device *device, const blasmux_call *call) {
+    const blasmux_device_operations *operations = device->operations;
+    if (!call->uplo || level_of(call) != 3)
+        return false;
+    return (call->routine == BLASMUX_TRSM && operations->largest_solve > 0 &&
+            depth_of(call) > operations->largest_solve) ||
+           (operations->gains_from_halving && operations->gains_from_halving(device->handle, call));
+}
+
 static void submit(const blasmux_call *call, void *context) {
     struct submission *submission = context;
     const blasmux_device_operations *operations = submission->device->operations;
     if (submission->status != BLASMUX_OK)
         return;
-    if (call->routine == BLASMUX_TRSM && operations->largest_solve > 0 &&
-        depth_of(call) > operations->largest_solve)
+    if (is_better_halved(submission->device, call))
         split_in_two(call, triangle_axis(call), submit, submission);
     else if (is_batch(call) && (!operations->supports(submission->device->handle, call) ||
                                 needs_too_much_scratch(submission, call)))
@@ -183,8 +200,19 @@ static void submit(const blasmux_call *call, void *context) {
         submission->status = operations->compute(submission->queue, call);
 }
 
+/* Vendor libraries go on registering exit handlers as they first use each part of themselves, and
+ * ours must run before those. It cannot be withdrawn, so it is renewed only ever more rarely. */
+static void keep_exit_guard_ahead(struct device *device, const blasmux_call *call) {
+    uint64_t count = ++device->computed[call->routine][call->precision];
+    if ((count & (count - 1)) == 0)
+        lifetime_guard_exit();
+}
+
 blasmux_status device_compute(struct device *device, void *queue, const blasmux_call *call) {
     struct submission submission = {device, queue, BLASMUX_OK};
-    submit(call, &submission);
+    blasmux_call allowed = *call;
+    allowed.allows_split_math = allows_split_math(&device->info, device->operations);
+    submit(&allowed, &submission);
+    keep_exit_guard_ahead(device, call);
     return submission.status;
 }

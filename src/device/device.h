@@ -3,6 +3,7 @@
 #define DEVICE_DEVICE_H
 
 #include "registry/registry.h"
+#include "routines/routine.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -17,6 +18,7 @@ struct device {
     atomic_int resets;             /* what was created under another count is gone */
     _Atomic(const char *) failure; /* why it was retired, or NULL */
     _Atomic int64_t backlog; /* predicted nanoseconds of the calls that are on it or waiting */
+    _Atomic uint64_t computed[BLASMUX_ROUTINE_COUNT][PRECISION_COUNT];
     _Atomic(struct engine *) engine;
     pthread_mutex_t queue_list, pinned_list;
     blasmux_queue *queues; /* the program's */
@@ -56,6 +58,10 @@ blasmux_status device_record(const struct device *device, void *queue, void **ev
 
 /* The most bytes of a device that we may take for workspace and scratch memory together. */
 uint64_t device_allowance(const blasmux_device_info *info);
+
+/* Split math takes scratch memory, so a small allowance rules it out, as BLASMUX_MATH can. */
+bool allows_split_math(const blasmux_device_info *info,
+                       const blasmux_device_operations *operations);
 
 bool device_supports(const struct device *device, const blasmux_call *call);
 

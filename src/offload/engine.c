@@ -9,12 +9,15 @@
 #define KEPT_BYTES ((size_t)2 << 30)
 
 size_t workspace_kept(const blasmux_device_operations *operations) {
-    return KEPT_BYTES >> operations->doubles_memory;
+    return (KEPT_BYTES - LANES * operations->split_scratch) >> operations->doubles_memory;
 }
 
 size_t workspace_limit(const blasmux_device_info *info,
                        const blasmux_device_operations *operations) {
-    return MIN(device_allowance(info) >> operations->doubles_memory, info->largest_buffer);
+    uint64_t allowed = device_allowance(info);
+    if (allows_split_math(info, operations))
+        allowed -= LANES * operations->split_scratch;
+    return MIN(allowed >> operations->doubles_memory, info->largest_buffer);
 }
 
 static struct engine *engine_of(struct device *device) {
@@ -91,7 +94,7 @@ void engine_release(struct engine *engine) {
     struct device *device = engine->device;
     if (engine->own.workspace_bytes > workspace_kept(device->operations) || device->failure)
         engine_free_workspace(engine);
-    else if (device->operations->trim) /* a finish is when a back end drops excess scratch memory */
+    else if (device->operations->doubles_memory) /* a finish is when it drops excess scratch */
         engine_drain(engine);
     device_leave(device);
     engine_unlock(engine);

@@ -6,6 +6,9 @@
 enum { WANTED_PANELS = 16 };
 enum { SHORTEST_RUN_BYTES = 4096, NARROWEST_PANEL = 256 };
 
+/* Split math is slow on strips narrower than this, so an output with room for a few gets them. */
+enum { WIDE_PANEL = 1024, FEW_PANELS = 5 };
+
 /* A job should be worth the driver calls that it costs. */
 enum { SMALLEST_JOB_BYTES = 1 << 20 };
 
@@ -54,6 +57,8 @@ static struct grid choose_grid(const blasmux_call *call, int64_t tile) {
         (int64_t)MIN(MAX(elements * (double)size / SMALLEST_JOB_BYTES, 1), WANTED_PANELS);
     int64_t edge = MAX(howmany(longest, most), NARROWEST_PANEL);
     int64_t run = SHORTEST_RUN_BYTES / size;
+    if (!blasmux_is_double(call->precision) && MIN(rows, call->n) >= FEW_PANELS * WIDE_PANEL)
+        edge = MAX(edge, WIDE_PANEL);
     int slices = panel_count(depth, MAX(MAX(longest, run), howmany(depth, most)));
     return (struct grid){panel_count(rows, MAX(edge, run)), panel_count(call->n, edge),
                          is_long ? slices : 1};

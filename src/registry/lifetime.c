@@ -8,22 +8,40 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-/* How long exit waits for calls that are on a device. After that the device has probably hung. */
-#define EXIT_WAIT_SECONDS 30.0
+/* How long exit and fork wait for calls that are on a device. After that it has probably hung. */
+#define WAIT_SECONDS 30.0
+#define POLL_SECONDS 200e-6
 
-static atomic_bool is_forked, is_exiting;
-static atomic_int users;
+static atomic_bool is_forked, is_exiting, fork_waits;
+static atomic_int users, forks;
 /* A signal handler may call exit on a thread that is itself using a device. */
 static FAST_THREAD_LOCAL int own_uses;
 
+static void wait_for_users(void) {
+    double deadline = seconds_now() + WAIT_SECONDS;
+    while (users > own_uses && seconds_now() < deadline)
+        sleep_seconds(POLL_SECONDS);
+}
+
+static void before_fork(void) {
+    forks++;
+    if (fork_waits)
+        wait_for_users();
+}
+
+static void after_fork(void) {
+    forks--;
+}
+
 static void enter_child(void) {
     is_forked = true;
+    forks = 0;
     users = own_uses;
     log_forget_calls();
 }
 
 void lifetime_start(void) {
-    pthread_atfork(NULL, NULL, enter_child);
+    pthread_atfork(before_fork, after_fork, enter_child);
 }
 
 bool lifetime_allows_devices(blasmux_reason *reason) {
@@ -35,6 +53,11 @@ bool lifetime_allows_devices(blasmux_reason *reason) {
 
 bool lifetime_begin_use(blasmux_reason *reason) {
     users++;
+    while (fork_waits && forks > 0 && own_uses == 0) {
+        users--;
+        sleep_seconds(POLL_SECONDS);
+        users++;
+    }
     own_uses++;
     if (lifetime_allows_devices(reason))
         return true;
@@ -48,11 +71,12 @@ void lifetime_end_use(void) {
 }
 
 static void close_devices(void) {
-    if (atomic_exchange(&is_exiting, true))
-        return;
-    double deadline = seconds_now() + EXIT_WAIT_SECONDS;
-    while (users > own_uses && seconds_now() < deadline)
-        sleep_seconds(1e-3);
+    if (!atomic_exchange(&is_exiting, true))
+        wait_for_users();
+}
+
+void lifetime_guard_fork(void) {
+    fork_waits = true;
 }
 
 void lifetime_guard_exit(void) {

@@ -14,6 +14,9 @@ void lifetime_end_use(void);
 /* Whether a use could begin now. */
 bool lifetime_allows_devices(blasmux_reason *reason);
 
+/* From now on, makes fork wait for the uses that have begun, and holds new ones back meanwhile. */
+void lifetime_guard_fork(void);
+
 /* Makes exit wait for devices before the vendor libraries loaded so far are torn down. Exit
  * handlers run in reverse order, so this must follow the loading. */
 void lifetime_guard_exit(void);

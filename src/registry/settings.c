@@ -58,6 +58,14 @@ static blasmux_status parse_switch(const struct setting *setting, const char *te
     return fail(BLASMUX_INVALID_ARGUMENT, "one of 1, 0, yes, no, on, off, true, false");
 }
 
+static blasmux_status parse_math(const struct setting *setting, const char *text, int64_t *value) {
+    (void)setting;
+    *value = strcasecmp(text, "native") == 0;
+    return *value || strcasecmp(text, "auto") == 0
+               ? BLASMUX_OK
+               : fail(BLASMUX_INVALID_ARGUMENT, "auto or native");
+}
+
 static blasmux_status parse_log(const struct setting *setting, const char *text, int64_t *value) {
     (void)setting;
     static const char *const WORDS[] = {
@@ -129,6 +137,7 @@ static const struct setting SETTINGS[] = {
     {"BLASMUX_STRICT", parse_switch, &settings.strict, 0, 0},
     {"BLASMUX_BACKEND", parse_backend, &settings.backend, 0, 0},
     {"BLASMUX_LOG", parse_log, &settings.log, 0, 0},
+    {"BLASMUX_MATH", parse_math, &settings.native_math, 0, 0},
     {"BLASMUX_DEVICE", parse_index, &settings.device_from_one, 0, BLASMUX_MAX_DEVICES - 1},
     {"BLASMUX_THREADS", parse_count, &settings.threads, 1, 4096},
     {"BLASMUX_DEVICE_MEMORY", parse_bytes, &settings.device_memory, 1 << 16, 1LL << 50},

@@ -17,6 +17,7 @@ enum { UNSET, AUTOMATIC, FIRST_NAMED };
 struct settings {
     _Atomic int64_t backend;
     _Atomic int64_t strict;
+    _Atomic int64_t native_math;
     _Atomic int64_t log;
     _Atomic int64_t device_from_one;
     _Atomic int64_t threads;
