@@ -63,7 +63,7 @@ blasmux_status blasmux_buffer_wrap(blasmux_device *device, void *native, size_t 
     return make_buffer(__func__, device_from(device), native, bytes, buffer);
 }
 
-void blasmux_buffer_destroy(blasmux_buffer *buffer) {
+void buffer_let_go(blasmux_buffer *buffer) {
     if (!buffer || --buffer->holders > 0)
         return;
     struct device *device = buffer->owner.device;
@@ -73,6 +73,13 @@ void blasmux_buffer_destroy(blasmux_buffer *buffer) {
         end_use(device, BLASMUX_OK);
     }
     free(buffer);
+}
+
+void blasmux_buffer_destroy(blasmux_buffer *buffer) {
+    /* Wait even if a kernel still holds it, since the program may free wrapped memory next. */
+    if (buffer && buffer->holders > 1 && begin_destruction(buffer->owner))
+        end_use(buffer->owner.device, BLASMUX_OK);
+    buffer_let_go(buffer);
 }
 
 size_t blasmux_buffer_size(const blasmux_buffer *buffer) {

@@ -23,18 +23,22 @@ blasmux_status check_object(const char *function, const char *argument, const vo
     return BLASMUX_OK;
 }
 
-blasmux_status begin_use(struct device *device) {
+static blasmux_status begin_with(blasmux_status (*enter)(struct device *), struct device *device) {
     if (is_cpu(device))
         return BLASMUX_OK;
     blasmux_reason reason;
     if (!lifetime_begin_use(&reason))
         return fail(BLASMUX_UNAVAILABLE, "%s", reason_text(reason));
-    blasmux_status status = device_enter(device);
+    blasmux_status status = enter(device);
     if (status == BLASMUX_DEVICE_FAILED)
         device_retire(device);
     if (status != BLASMUX_OK)
         lifetime_end_use();
     return status;
+}
+
+blasmux_status begin_use(struct device *device) {
+    return begin_with(device_enter, device);
 }
 
 blasmux_status end_use(struct device *device, blasmux_status status) {
@@ -47,13 +51,21 @@ blasmux_status end_use(struct device *device, blasmux_status status) {
     return status;
 }
 
+/* A device can be retired with copies under way. Whoever hears of that may free their host memory.
+ */
+static blasmux_status report_failure_once_empty(struct owner owner) {
+    if (begin_destruction(owner))
+        end_use(owner.device, BLASMUX_OK);
+    return fail(BLASMUX_DEVICE_FAILED, "%s", owner.device->failure);
+}
+
 blasmux_status begin_queue(const char *function, blasmux_queue *queue) {
     if (!queue)
         return refuse_null(function, "queue");
     struct device *device = queue->owner.device;
     blasmux_status status = begin_use(device);
     if (status != BLASMUX_OK)
-        return status;
+        return status == BLASMUX_DEVICE_FAILED ? report_failure_once_empty(queue->owner) : status;
     if ((status = check_object(function, "queue", queue, device)) != BLASMUX_OK)
         return end_use(device, status);
     if (!is_cpu(device))
@@ -65,7 +77,8 @@ blasmux_status end_queue(blasmux_queue *queue, blasmux_status status) {
     struct device *device = queue->owner.device;
     if (!is_cpu(device))
         pthread_mutex_unlock(&queue->lock);
-    return end_use(device, status);
+    status = end_use(device, status);
+    return status == BLASMUX_DEVICE_FAILED ? report_failure_once_empty(queue->owner) : status;
 }
 
 blasmux_status finish_after(blasmux_queue *queue, blasmux_status status) {
@@ -73,16 +86,23 @@ blasmux_status finish_after(blasmux_queue *queue, blasmux_status status) {
     return finished != BLASMUX_OK ? finished : status;
 }
 
-bool begin_destruction(struct owner owner) {
+bool begin_clean_up(struct owner owner) {
     struct device *device = owner.device;
-    if (is_cpu(device))
-        return true;
-    if (begin_use(device) != BLASMUX_OK)
+    if (begin_with(device_enter_to_clean_up, device) != BLASMUX_OK)
         return false;
     if (owner.resets != device->resets) {
         end_use(device, BLASMUX_OK);
         return false;
     }
+    return true;
+}
+
+bool begin_destruction(struct owner owner) {
+    struct device *device = owner.device;
+    if (is_cpu(device))
+        return true;
+    if (!begin_clean_up(owner))
+        return false;
     pthread_mutex_lock(&device->queue_list);
     for (blasmux_queue *queue = device->queues; queue; queue = queue->next) {
         pthread_mutex_lock(&queue->lock);

@@ -50,9 +50,14 @@ blasmux_status end_use(struct device *device, blasmux_status status);
 blasmux_status begin_queue(const char *function, blasmux_queue *queue);
 blasmux_status end_queue(blasmux_queue *queue, blasmux_status status);
 
-/* Enters the device in order to destroy an object, once all its queues are empty. False if the
- * vendor's part of the object is gone or out of reach; otherwise end_use must follow. */
+/* Enters an object's device, even a failed one. False if the vendor's part of the object is gone or
+ * out of reach; otherwise end_use must follow. The second also waits for all the device's queues.
+ */
+bool begin_clean_up(struct owner owner);
 bool begin_destruction(struct owner owner);
+
+/* Ends one holder's use of a buffer, which may be NULL. The last one frees it. */
+void buffer_let_go(blasmux_buffer *buffer);
 
 static inline struct owner owned_by(struct device *device) {
     return (struct owner){device, device->resets};

@@ -132,9 +132,8 @@ blasmux_status blasmux_queue_wait_for(blasmux_queue *queue, blasmux_queue *other
     status = end_queue(other, device_record(device, other->handle, &event));
     if (status == BLASMUX_OK && (status = begin_queue(__func__, queue)) == BLASMUX_OK)
         status = end_queue(queue, device->operations->wait(queue->handle, event));
-    if (event && begin_use(device) == BLASMUX_OK) {
-        if (owner.resets == device->resets)
-            device->operations->resident->destroy_event(event);
+    if (event && begin_clean_up(owner)) {
+        device->operations->resident->destroy_event(event);
         end_use(device, BLASMUX_OK);
     }
     return status;

@@ -28,11 +28,13 @@ static const char *const VECTOR_NAMES[] = {"n", "n", "host_inc", "inc"};
 static const char *const MATRIX_NAMES[] = {"rows", "columns", "host_ld", "ld"};
 
 static blasmux_status check_sizes(const struct request *request) {
+    if (request->element_size == 0 || request->element_size > PTRDIFF_MAX)
+        return fail(BLASMUX_INVALID_ARGUMENT, "%s: element_size is %zu, which no element has",
+                    request->function, request->element_size);
     const struct {
         const char *name;
         int64_t value, least;
-    } sizes[] = {{"element_size", (int64_t)request->element_size, 1},
-                 {request->names[ROWS_NAME], request->rows, 0},
+    } sizes[] = {{request->names[ROWS_NAME], request->rows, 0},
                  {request->names[COLUMNS_NAME], request->columns, 0},
                  {request->names[HOST_STRIDE_NAME], request->host_stride, MAX(request->rows, 1)},
                  {"offset", request->offset, 0},
@@ -58,9 +60,9 @@ static blasmux_status check_request(const struct request *request, const struct 
     if (request->offset + span(request, request->stride) > (__int128)room)
         return fail(BLASMUX_INVALID_ARGUMENT,
                     "%s: buffer holds %zu elements, too few for offset = %" PRId64 ", %s = %" PRId64
-                    " and %s = %" PRId64,
-                    request->function, room, request->offset, request->names[COLUMNS_NAME],
-                    request->columns, request->names[STRIDE_NAME], request->stride);
+                    " and a size of %" PRId64 " by %" PRId64,
+                    request->function, room, request->offset, request->names[STRIDE_NAME],
+                    request->stride, request->rows, request->columns);
     if (span(request, request->host_stride) > (__int128)(PTRDIFF_MAX / request->element_size))
         return fail(BLASMUX_INVALID_ARGUMENT, "%s: %s is %" PRId64 ", which overflows",
                     request->function, request->names[HOST_STRIDE_NAME], request->host_stride);
@@ -103,7 +105,7 @@ static blasmux_status copy_on(blasmux_queue *queue, const struct request *reques
     }
     status = (request->direction == UP ? operations->upload : operations->download)(queue->handle,
                                                                                     &copy);
-    return status == BLASMUX_OK && request->wait ? operations->finish(queue->handle) : status;
+    return request->wait ? finish_after(queue, status) : status;
 }
 
 static blasmux_status carry_out(blasmux_queue *queue, struct request request) {

@@ -31,3 +31,17 @@ int64_t extent_of(const blasmux_call *call, enum operand operand) {
         extent += (__int128)(call->batch.count - 1) * batch_step(call, operand);
     return (int64_t)MIN(extent, INT64_MAX);
 }
+
+void shorten_unused_strides(blasmux_call *call) {
+    int64_t *const steps[] = {&call->batch.a, &call->batch.b, &call->batch.c};
+    for (enum operand index = 0; index < OPERAND_RESULT; index++) {
+        struct shape shape = shape_of(call, index);
+        if (shape.form == CONTIGUOUS)
+            continue;
+        bool is_absent = shape.rows == 0 || shape.columns == 0;
+        if (is_absent || (shape.form == VECTOR ? shape.rows : shape.columns) == 1)
+            operand_in(call, index)->stride = is_absent ? 1 : shape.rows;
+        if (index <= OPERAND_C && (is_absent || call->batch.count == 1))
+            *steps[index] = 0;
+    }
+}

@@ -18,6 +18,10 @@ blasmux_status require_valid(const blasmux_call *call);
  * batch; 0 if the call is empty. INT64_MAX stands for anything larger. */
 int64_t extent_of(const blasmux_call *call, enum operand operand);
 
+/* An operand of one column or one element may come with any stride at all, which no library should
+ * see. For a column-major call that is not empty. */
+void shorten_unused_strides(blasmux_call *call);
+
 ALWAYS_INLINE bool is_layout(char layout) {
     return layout == 'C' || layout == 'R';
 }

@@ -7,6 +7,7 @@
 #include "cpu/matrix_copy.h"
 #include "cpu/rotation.h"
 #include "cpu/vectors.h"
+#include "report/message.h"
 
 static void scale(const blasmux_call *call) {
     struct strided x = strided(call->x, call->precision);
@@ -105,7 +106,10 @@ void cpu_run(const blasmux_call *call) {
     case BLASMUX_CABS1: sum_of_parts(call); break;
     case BLASMUX_AXPBY: scale_and_add(call); break;
     case BLASMUX_OMATCOPY: copy_matrix(call); break;
-    case BLASMUX_IMATCOPY: copy_matrix_in_place(call); break;
+    case BLASMUX_IMATCOPY:
+        if (copy_matrix_in_place(call) != BLASMUX_OK)
+            exit_with_message();
+        break;
     case BLASMUX_GEMMTR: triangle_of_product(call); break;
     case BLASMUX_GEMM_BATCH_STRIDED: run_batch(call); break;
     default: scale(call);

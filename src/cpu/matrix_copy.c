@@ -2,8 +2,8 @@
 #include "cpu/matrix_copy.h"
 
 #include "cpu/blocks.h"
-#include "cpu/cpu.h"
 #include "cpu/vectors.h"
+#include "cpu/wide.h"
 #include "report/message.h"
 
 #include <stdlib.h>
@@ -29,21 +29,20 @@ void copy_matrix(const blasmux_call *call) {
     }
 }
 
-void copy_matrix_in_place(const blasmux_call *call) {
+blasmux_status copy_matrix_in_place(const blasmux_call *call) {
     if (!is_transposed(call->transa) && call->a.stride == call->b.stride) {
         copy_matrix(call);
-        return;
+        return BLASMUX_OK;
     }
     void *original = malloc((size_t)(call->m * call->n) * blasmux_element_size(call->precision));
-    if (!original) {
-        fail(BLASMUX_NO_MEMORY, "%s: no memory for a copy of the matrix", name_of(call));
-        exit_with_message();
-    }
+    if (!original)
+        return fail(BLASMUX_NO_MEMORY, "%s: no memory for a copy of a", name_of(call));
     struct block a = block_of(call, OPERAND_A);
     block_pack(&a, (struct image){original, call->m}, false);
     blasmux_call copy = *call;
     copy.routine = BLASMUX_OMATCOPY;
     copy.a = (blasmux_operand){original, 0, call->m};
-    cpu_run(&copy);
+    blasmux_status status = cpu_run_wide(&copy);
     free(original);
+    return status;
 }

@@ -5,7 +5,7 @@
 #include <blasmux/backend.h>
 
 void copy_matrix(const blasmux_call *call);
-/* Ends the process with a message if there is no memory for the copy that it may need. */
-void copy_matrix_in_place(const blasmux_call *call);
+/* Fails if there is no memory for the copy that it may need. */
+blasmux_status copy_matrix_in_place(const blasmux_call *call);
 
 #endif

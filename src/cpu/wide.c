@@ -2,30 +2,28 @@
  * is down to one column or one element. */
 #include "cpu/wide.h"
 
+#include "call/check.h"
 #include "call/split.h"
+#include "cpu/blocks.h"
 #include "cpu/cpu.h"
-#include "cpu/vectors.h"
+#include "cpu/matrix_copy.h"
 #include "report/message.h"
 
 #include <limits.h>
 #include <stdlib.h>
 
-/* Returns the first operand that is too large, after shortening the strides that are never used. */
-static enum operand too_large(blasmux_call *call, int64_t largest) {
-    enum operand found = OPERAND_COUNT;
-    for (enum operand index = OPERAND_RESULT; index-- > 0;) {
+/* Returns the first operand that is too large, or OPERAND_COUNT. */
+static enum operand too_large(const blasmux_call *call, int64_t largest) {
+    for (enum operand index = 0; index < OPERAND_RESULT; index++) {
         struct shape shape = shape_of(call, index);
-        blasmux_operand *operand = operand_in(call, index);
-        if (shape.access == UNUSED || shape.form == CONTIGUOUS)
+        if (shape.form == CONTIGUOUS)
             continue;
-        if (shape.form == VECTOR ? shape.rows == 1 : shape.columns == 1)
-            operand->stride = shape.rows;
         /* Libraries multiply a vector's length by its increment in their own integers. */
-        int64_t step = MAX(llabs(operand->stride), 1);
+        int64_t step = MAX(llabs(operand_of(call, index).stride), 1);
         if (shape.form == VECTOR ? shape.rows > largest / step : MAX(step, shape.columns) > largest)
-            found = index;
+            return index;
     }
-    return found;
+    return OPERAND_COUNT;
 }
 
 /* The part of a vector of `length` elements that holds `range`. */
@@ -56,12 +54,14 @@ static void combine_results(const blasmux_call *call, const blasmux_scalar halve
     blasmux_precision precision = stored_precision(&shape, call->precision);
     blasmux_scalar sum = load_scalar(precision, &halves[0]),
                    other = load_scalar(precision, &halves[1]);
-    sum.re = call->routine == BLASMUX_NRM2 ? hypot(sum.re, other.re) : sum.re + other.re;
+    /* hypot would let an infinity hide a NaN. */
+    bool is_norm = call->routine == BLASMUX_NRM2 && !isunordered(sum.re, other.re);
+    sum.re = is_norm ? hypot(sum.re, other.re) : sum.re + other.re;
     sum.im += other.im;
     store_scalar(precision, call->result.base, sum);
 }
 
-static blasmux_status halve_level_1(const blasmux_call *call, int64_t largest) {
+static void halve_level_1(const blasmux_call *call, int64_t largest) {
     const struct range halves[] = {{0, call->n / 2}, {call->n / 2, call->n}};
     blasmux_scalar results[2] = {{0}};
     for (int half = 0; half < 2; half++) {
@@ -73,49 +73,48 @@ static blasmux_status halve_level_1(const blasmux_call *call, int64_t largest) {
         cpu_run_within(&part, largest);
     }
     combine_results(call, results, halves[1].begin);
-    return BLASMUX_OK;
 }
 
-/* gemv, ger and omatcopy, cut between the rows or the columns of A. */
-static blasmux_status halve_level_2(const blasmux_call *call, enum operand culprit,
-                                    int64_t largest) {
+/* gemv and ger, cut between the rows or the columns of A. */
+static void halve_level_2(const blasmux_call *call, enum operand culprit, int64_t largest) {
     bool is_gemv = call->routine == BLASMUX_GEMV;
     enum operand along_rows = is_gemv && call->transa == 'N' ? OPERAND_Y : OPERAND_X;
-    bool cuts_rows = culprit == OPERAND_A ? call->n == 1
-                     : culprit == OPERAND_B
-                         ? is_transposed(call->transa) ? call->m > 1 : call->n == 1
-                         : culprit == along_rows;
+    bool cuts_rows = culprit == OPERAND_A ? call->n == 1 : culprit == along_rows;
     enum operand vector = cuts_rows ? along_rows : OPERAND_X + OPERAND_Y - along_rows;
     int64_t length = cuts_rows ? call->m : call->n;
     const struct range halves[] = {{0, length / 2}, {length / 2, length}};
     for (int half = 0; half < 2; half++) {
         blasmux_call part = *call;
-        int64_t row = cuts_rows ? halves[half].begin : 0, column = halves[half].begin - row;
+        int64_t row = cuts_rows ? halves[half].begin : 0;
         *(cuts_rows ? &part.m : &part.n) = length_of(halves[half]);
-        part.a = corner_at(part.a, row, column);
-        part.b = corner_at(part.b, pick(part.transa, row, column), pick(part.transa, column, row));
+        part.a = corner_at(part.a, row, halves[half].begin - row);
         narrow_vector(operand_in(&part, vector), length, halves[half]);
         if (half == 1 && vector == OPERAND_X)
             part.beta = ONE;
         cpu_run_within(&part, largest);
     }
-    return BLASMUX_OK;
 }
 
-/* For the other level-2 routines, when a vector is short enough but reaches too far. */
-static blasmux_status run_gathered(blasmux_call call, enum operand vector, int64_t largest) {
-    struct shape shape = shape_of(&call, vector);
-    blasmux_operand *operand = operand_in(&call, vector);
-    struct strided spread = strided(first_element(*operand, shape.rows), call.precision);
-    void *copy = calloc((size_t)shape.rows, blasmux_element_size(call.precision));
-    if (!copy)
-        return fail(BLASMUX_NO_MEMORY, "%s: no memory for a copy of a vector", name_of(&call));
-    *operand = (blasmux_operand){copy, 0, 1};
-    vector_copy(call.precision, shape.rows, spread, strided(*operand, call.precision), false);
+/* The other routines of level 2 are not cut, but get a dense copy of a widely spaced operand. */
+static blasmux_status run_on_dense_copy(blasmux_call call, enum operand culprit, int64_t largest) {
+    const struct block block = block_of(&call, culprit);
+    const char *name = TRAITS[call.routine].operand_names[culprit];
+    if (MAX(block.shape.rows, block.shape.columns) > largest)
+        return fail(BLASMUX_INVALID_ARGUMENT, "%s: on the CPU, the sizes of %s must be below 2^31",
+                    name_of(&call), name);
+    struct image image = {calloc((size_t)(block.shape.rows * block.shape.columns),
+                                 blasmux_element_size(call.precision)),
+                          block.shape.rows};
+    if (!image.first)
+        return fail(BLASMUX_NO_MEMORY, "%s: no memory for a copy of %s", name_of(&call), name);
+    if (is_read(&call, &block.shape))
+        block_pack(&block, image, false);
+    *operand_in(&call, culprit) =
+        (blasmux_operand){image.first, 0, block.shape.form == VECTOR ? 1 : image.stride};
     blasmux_status status = cpu_run_within(&call, largest);
-    if (status == BLASMUX_OK && shape.access != IN)
-        vector_copy(call.precision, shape.rows, strided(*operand, call.precision), spread, false);
-    free(copy);
+    if (status == BLASMUX_OK && block.shape.access != IN)
+        block_merge(&block, image, ZERO, false);
+    free(image.first);
     return status;
 }
 
@@ -138,6 +137,9 @@ static enum axis axis_of(const blasmux_call *call, enum operand operand) {
 
 blasmux_status cpu_run_within(const blasmux_call *whole, int64_t largest) {
     blasmux_call call = *whole;
+    shorten_unused_strides(&call);
+    if (call.routine == BLASMUX_IMATCOPY)
+        return copy_matrix_in_place(&call);
     bool loops_in_core = level_of(&call) == 1 && has_trait(&call, IN_CORE);
     enum operand culprit = loops_in_core ? OPERAND_COUNT : too_large(&call, largest);
     if (culprit == OPERAND_COUNT) {
@@ -150,22 +152,20 @@ blasmux_status cpu_run_within(const blasmux_call *whole, int64_t largest) {
     } else if (level_of(&call) == 3) {
         split_in_two(&call, axis_of(&call, culprit), visit_part, &largest);
     } else if (level_of(&call) == 1) {
-        return halve_level_1(&call, largest);
-    } else if (shape_of(&call, OPERAND_A).form == GENERAL && call.routine != BLASMUX_IMATCOPY) {
-        return halve_level_2(&call, culprit, largest);
-    } else if (culprit >= OPERAND_X && shape_of(&call, culprit).rows <= largest) {
-        return run_gathered(call, culprit, largest);
+        halve_level_1(&call, largest);
+    } else if (call.routine == BLASMUX_OMATCOPY) {
+        copy_matrix(&call);
+    } else if (shape_of(&call, OPERAND_A).form == GENERAL) {
+        halve_level_2(&call, culprit, largest);
     } else {
-        const char *name = TRAITS[call.routine].operand_names[culprit];
-        return fail(BLASMUX_INVALID_ARGUMENT,
-                    "%s: on the CPU, the sizes and the stride of %s must stay below 2^31",
-                    name_of(&call), name ? name : "a");
+        return run_on_dense_copy(call, culprit, largest);
     }
     return BLASMUX_OK;
 }
 
 bool cpu_takes_whole(const blasmux_call *call) {
     blasmux_call copy = *call;
+    shorten_unused_strides(&copy);
     return too_large(&copy, INT_MAX) == OPERAND_COUNT;
 }
 

@@ -4,8 +4,8 @@
 
 #include <blasmux/backend.h>
 
-/* Like cpu_run. Refuses a level-2 call other than gemv, ger and omatcopy if one of its
- * sizes or its leading dimension is too large. */
+/* Like cpu_run. It fails, having written nothing, if there is no memory for a copy that it needs,
+ * or for a band, triangle or packed matrix of level 2 with 2^31 rows or columns. */
 blasmux_status cpu_run_wide(const blasmux_call *call);
 
 /* Whether the library's integers suffice for the call as it is. */

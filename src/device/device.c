@@ -102,6 +102,10 @@ blasmux_status device_adopt(const struct device *sibling, void *handle, int inde
 blasmux_status device_enter(struct device *device) {
     if (device->failure)
         return fail(BLASMUX_DEVICE_FAILED, "%s", device->failure);
+    return device_enter_to_clean_up(device);
+}
+
+blasmux_status device_enter_to_clean_up(struct device *device) {
     bool was_reset = false;
     blasmux_status status = BLASMUX_OK;
     if (device->operations->enter)

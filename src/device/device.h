@@ -49,6 +49,9 @@ struct device *device_if_open(const struct backend *backend, int index);
 blasmux_status device_enter(struct device *device);
 void device_leave(struct device *device);
 
+/* Like device_enter, but also enters a retired device, to wait for its work or free its objects. */
+blasmux_status device_enter_to_clean_up(struct device *device);
+
 /* Takes the device out of use, for the cause in this thread's error message, which it extends with
  * the device's name. True for the call that retired it. */
 bool device_retire(struct device *device);
