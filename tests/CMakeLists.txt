@@ -102,10 +102,12 @@ if(NOT REFERENCE_BLAS)
   message(STATUS "Leaving out the tests that need the reference BLAS (libblas3)")
 endif()
 
-# The others use the targets of support, so it comes first.
+# The others use the targets and functions of these two, so they come first.
 add_subdirectory(support)
+add_subdirectory(device)
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
-list(REMOVE_ITEM lists ${CMAKE_CURRENT_SOURCE_DIR}/support/CMakeLists.txt)
+list(REMOVE_ITEM lists ${CMAKE_CURRENT_SOURCE_DIR}/support/CMakeLists.txt
+                       ${CMAKE_CURRENT_SOURCE_DIR}/device/CMakeLists.txt)
 foreach(list IN LISTS lists)
   get_filename_component(folder ${list} DIRECTORY)
   add_subdirectory(${folder})
