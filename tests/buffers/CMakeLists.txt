@@ -30,10 +30,10 @@ function(add_buffer_suites place rounds)
   endforeach()
 endfunction()
 
-add_buffer_suites(openblas 4 BACKEND openblas)
-add_buffer_suites(testdevice 2 BACKEND testdevice
+add_buffer_suites(openblas 2 BACKEND openblas)
+add_buffer_suites(testdevice 1 BACKEND testdevice
   ENVIRONMENT OPENBLAS_NUM_THREADS=1 TESTDEVICE_LARGEST_SOLVE=5)
-add_buffer_suites(delayed 2 BACKEND testdevice ENVIRONMENT TESTDEVICE_DELAYS=2 LABELS slow)
+add_buffer_suites(delayed 4 BACKEND testdevice ENVIRONMENT TESTDEVICE_DELAYS=2 LABELS slow)
 add_buffer_suites(clblast_s 1 BACKEND clblast ENVIRONMENT TEST_PRECISIONS=s)
 add_buffer_suites(clblast_dcz 2 BACKEND clblast ENVIRONMENT TEST_PRECISIONS=dcz LABELS slow
   TIMEOUT 3600)

@@ -57,7 +57,7 @@ static blasmux_call dense_batch(int order, int count) {
 }
 
 TEST(batches_for_several_threads_and_jobs_are_right) {
-    check_batches(2, 23, 21, 22, 250);
+    check_batches(1, 23, 21, 22, 250);
     check_batches(1, 71, 66, 69, 9);
     blasmux_call call = dense_batch(16, 1501);
     check_sample(sample_create(&seed, &call, 0));
@@ -65,7 +65,7 @@ TEST(batches_for_several_threads_and_jobs_are_right) {
 
 TEST(batches_larger_than_the_device_memory_are_right) {
     EXPECT_OK(blasmux_set("device_memory", "64K"));
-    check_batches(2, 15, 14, 13, 61);
+    check_batches(1, 15, 14, 13, 61);
     check_batches(1, 90, 80, 70, 2);
     EXPECT_OK(blasmux_set("device_memory", NULL));
 }

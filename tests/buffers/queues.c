@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 TEST(the_list_ends_with_the_cpu_and_has_the_device_in_use) {
     blasmux_device_entry entries[BLASMUX_MAX_DEVICES], own;
@@ -206,7 +207,7 @@ static int carry_on_in_the_child(void *buffer) {
     blasmux_queue *queue = new_queue(device);
     expect_queue_to_work(queue);
     blasmux_queue_destroy(queue);
-    return EXIT_SUCCESS;
+    _exit(EXIT_SUCCESS); /* the leak checker would miss the threads that the fork left behind */
 }
 
 TEST(a_forked_child_gets_the_cpu_and_leaves_its_parent_unharmed) {

@@ -67,7 +67,7 @@ static void levels_1_and_2_take_far_increments(void) {
 }
 
 static void what_cannot_be_cut_ends_the_program_with_its_cause(void) {
-    cblas_strmv64_(CblasColMajor, CblasLower, CblasNoTrans, CblasNonUnit, 2, far_matrix(), FAR,
+    cblas_strmv64_(CblasColMajor, CblasLower, CblasNoTrans, CblasNonUnit, FAR, far_matrix(), FAR,
                    (float[]){1, 1}, 1);
 }
 
