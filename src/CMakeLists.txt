@@ -51,9 +51,11 @@ add_library(blasmux_core OBJECT ${generated}
 target_include_directories(blasmux_core PUBLIC . ${BLASMUX_GENERATED_DIR}/src)
 target_compile_definitions(blasmux_core PRIVATE BLASMUX_VERSION="${PROJECT_VERSION}")
 # Some distributions turn the stack protector on, which would cost small calls a nanosecond.
+# GCC also merges tests into arithmetic on flags, which is slower than branches that are never taken.
+set(keep_branches $<$<C_COMPILER_ID:GNU>:--param=logical-op-non-short-circuit=0>)
 set_source_files_properties(
   ${BLASMUX_GENERATED_DIR}/src/entry/cblas.c ${BLASMUX_GENERATED_DIR}/src/entry/fortran.c
-  PROPERTIES COMPILE_OPTIONS "-fno-stack-protector;-fno-tree-vectorize")
+  PROPERTIES COMPILE_OPTIONS "-fno-stack-protector;-fno-tree-vectorize;${keep_branches}")
 target_link_libraries(blasmux_core PUBLIC blasmux_headers Threads::Threads ${CMAKE_DL_LIBS} m)
 
 add_library(blasmux SHARED)

@@ -10,8 +10,13 @@
 #define ZERO ((blasmux_scalar){0, 0})
 #define ONE ((blasmux_scalar){1, 0})
 
+/* By the bits below the signs, which takes one branch where comparing takes two for each part. */
 ALWAYS_INLINE bool is_zero(blasmux_scalar value) {
-    return value.re == 0 && value.im == 0;
+    union {
+        double number;
+        uint64_t bits;
+    } re = {value.re}, im = {value.im};
+    return (re.bits | im.bits) << 1 == 0;
 }
 
 ALWAYS_INLINE bool is_one(blasmux_scalar value) {

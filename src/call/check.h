@@ -39,7 +39,7 @@ ALWAYS_INLINE bool is_diag(char diag) {
 }
 
 ALWAYS_INLINE bool is_transpose(const blasmux_call *call, char transpose) {
-    if (transpose == 'N')
+    if (LIKELY(transpose == 'N'))
         return true;
     if (has_trait(call, RANK_UPDATE) && blasmux_is_complex(call->precision))
         return transpose == (has_trait(call, HERMITIAN) ? 'C' : 'T');

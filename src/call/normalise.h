@@ -67,15 +67,15 @@ ALWAYS_INLINE bool normalise(blasmux_call *call) {
 
 ALWAYS_INLINE bool is_empty(const blasmux_call *call) {
     const struct traits *traits = &TRAITS[call->routine];
-    return (traits->has_m && call->m <= 0) || (traits->has_n && call->n <= 0) ||
+    return UNLIKELY(traits->has_m && call->m <= 0) || UNLIKELY(traits->has_n && call->n <= 0) ||
            (is_batch(call) && call->batch.count <= 0) ||
-           (has_trait(call, POSITIVE_STEP) && call->x.stride <= 0);
+           UNLIKELY(has_trait(call, POSITIVE_STEP) && call->x.stride <= 0);
 }
 
 /* Whether there is no product to compute, so that the inputs must not even be read. */
 ALWAYS_INLINE bool is_trivial(const blasmux_call *call) {
-    return is_empty(call) || (has_trait(call, ALPHA_CANCELS) && is_zero(call->alpha)) ||
-           (level_of(call) == 3 && TRAITS[call->routine].has_k && call->k == 0);
+    return is_empty(call) || UNLIKELY(has_trait(call, ALPHA_CANCELS) && is_zero(call->alpha)) ||
+           UNLIKELY(level_of(call) == 3 && TRAITS[call->routine].has_k && call->k <= 0);
 }
 
 #endif

@@ -18,14 +18,30 @@ void enter_from_cblas(const blasmux_call *call, const char *name);
 /* Both roads, for either interface with 64-bit integers. */
 void enter_wide(const blasmux_call *call, const char *name, bool is_cblas);
 
-/* Whether a valid call can go straight to the CPU, with no lock, allocation or clock. If so, the
- * call is left in column-major form. */
-ALWAYS_INLINE bool takes_short_cut(blasmux_call *call) {
-    if (!short_cut_is_open() || is_trivial(call) || (level_of(call) == 3 && !is_small(call)) ||
-        to_column_major(call) || (!has_trait(call, IN_CORE) && !library_is_right(call)))
+/* Asked before the arguments are checked, since positive sizes make that check shorter. */
+ALWAYS_INLINE bool suits_short_cut(const blasmux_call *call) {
+    return LIKELY(short_cut_is_open()) && !is_trivial(call) &&
+           (level_of(call) < 3 || LIKELY(is_small(call)));
+}
+
+/* Whether a valid call that suits it can go straight to the CPU, with no lock, allocation or clock.
+ * If so, the call is left in column-major form. */
+ALWAYS_INLINE bool enters_short_cut(blasmux_call *call) {
+    if (UNLIKELY(to_column_major(call) || (!has_trait(call, IN_CORE) && !library_is_right(call))))
         return false;
     remember_call(call, DEFAULT_CPU, default_reason(call));
     return true;
+}
+
+/* Both steps, for a call that is known to be valid. */
+ALWAYS_INLINE bool takes_short_cut(blasmux_call *call) {
+    return suits_short_cut(call) && enters_short_cut(call);
+}
+
+/* Keeps the call before it from becoming a jump. For one with arguments on the stack, the compiler
+ * would first copy them all, on the short cut too. */
+ALWAYS_INLINE void prevent_tail_call(void) {
+    atomic_signal_fence(memory_order_seq_cst);
 }
 
 ALWAYS_INLINE CBLAS_INDEX cblas_index(int64_t from_one) {

@@ -13,6 +13,8 @@ ALWAYS_INLINE char fortran_option(const char *option) {
 ALWAYS_INLINE char option_letter(unsigned value, unsigned first, const char *letters,
                                  unsigned count) {
     unsigned index = value - first;
+    if (LIKELY(index == 0))
+        return letters[0];
     return (char)(index < count ? letters[index] : '?');
 }
 

@@ -138,19 +138,32 @@ static void emit_short_cut(const struct signature *signature) {
     emit_return(signature);
 }
 
+/* Each layout has its own copy, in which all that depends on the layout folds away. */
+static void emit_attempt(const struct signature *signature, char layout) {
+    emit("    if (%s(call.layout == '%c')) {\n", layout == 'C' ? "LIKELY" : "", layout);
+    emit("    if (LIKELY(suits_short_cut(&call) && !%s_check(&call).position &&\n"
+         "               enters_short_cut(&call))) {\n",
+         signature->routine->name);
+    emit_short_cut(signature);
+    emit("    }\n    }\n");
+}
+
 static void emit_entry(const struct signature *signature) {
     emit_describe(signature);
     emit_general(signature);
     emit_prototype(signature);
     emit(" {\n");
     emit_description(signature);
-    emit("    if (LIKELY(!%s_check(&call).position && takes_short_cut(&call))) {\n",
-         signature->routine->name);
-    emit_short_cut(signature);
-    emit("    }\n    %sgeneral_%s(", strcmp(return_type(signature), "void") ? "return " : "",
+    emit_attempt(signature, 'C');
+    if (has_field(signature, "layout", OPTION)) {
+        emit("    else\n");
+        emit_attempt(signature, 'R');
+    }
+    emit("    %sgeneral_%s(", strcmp(return_type(signature), "void") ? "return " : "",
          signature->name);
     emit_argument_names(signature);
-    emit("%s);\n}\n\n", returns_through_pointer(signature) ? ", result" : "");
+    emit("%s);\n%s}\n\n", returns_through_pointer(signature) ? ", result" : "",
+         signature->routine->level > 1 ? "    prevent_tail_call();\n" : "");
 }
 
 /* The reference library also exports each function as a subroutine, for its own CBLAS. */

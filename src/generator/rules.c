@@ -103,9 +103,9 @@ static void emit_check(const struct signature *signature) {
         const struct argument *argument = &signature->arguments[i];
         if (argument->kind == SCALAR || argument->kind == OPERAND)
             continue;
-        emit("    if (");
+        emit("    if (UNLIKELY(");
         emit_condition(signature, argument);
-        emit(")\n        return (struct bad_argument){%d, \"%s\"};\n", i + 1, argument->name);
+        emit("))\n        return (struct bad_argument){%d, \"%s\"};\n", i + 1, argument->name);
     }
     emit("    return (struct bad_argument){0};\n}\n\n");
 }

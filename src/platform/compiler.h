@@ -15,6 +15,7 @@
 #define NEVER_INLINE __attribute__((noinline))
 #endif
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
 /* Lets other files of the library reach a variable without the global offset table. */
 #define INTERNAL __attribute__((visibility("hidden")))

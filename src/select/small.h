@@ -11,7 +11,7 @@
 ALWAYS_INLINE bool is_small(const blasmux_call *call) {
     /* Spares the tiniest calls even the multiplication. */
     enum { TINY = 32 };
-    return (!is_batch(call) && (call->m | call->n | call->k) < TINY) ||
+    return LIKELY(!is_batch(call) && (call->m | call->n | call->k) < TINY) ||
            flops_of(call) < SMALL_FLOPS;
 }
 
