@@ -13,6 +13,8 @@ struct pinned {
     struct pinned *next;
 };
 
+/* Entries nest when a kernel's C function calls the BLAS. */
+static _Thread_local int entries;
 static _Thread_local CUstreamCaptureMode program_capture_mode;
 
 blasmux_status out_of_memory(void) {
@@ -80,15 +82,17 @@ static blasmux_status enter(void *handle, bool *was_reset) {
     if (status == BLASMUX_OK)
         status = DRIVER(cuCtxPushCurrent, device->context);
     /* Otherwise our calls would break a graph that the program is capturing on any thread. */
-    program_capture_mode = CU_STREAM_CAPTURE_MODE_RELAXED;
-    if (status == BLASMUX_OK)
+    if (status == BLASMUX_OK && entries++ == 0) {
+        program_capture_mode = CU_STREAM_CAPTURE_MODE_RELAXED;
         DRIVER(cuThreadExchangeStreamCaptureMode, &program_capture_mode);
+    }
     return status;
 }
 
 static void leave(void *handle) {
     (void)handle;
-    VENDOR(driver_library, cuThreadExchangeStreamCaptureMode)(&program_capture_mode);
+    if (--entries == 0)
+        VENDOR(driver_library, cuThreadExchangeStreamCaptureMode)(&program_capture_mode);
     VENDOR(driver_library, cuCtxPopCurrent)(&(CUcontext){NULL});
 }
 

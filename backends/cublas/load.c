@@ -42,9 +42,12 @@ blasmux_status cublas_status(const char *function, cublasStatus_t result) {
         return BLASMUX_OK;
     if ((int)result == MISSING_FUNCTION)
         return BLASMUX_UNAVAILABLE;
-    return host->fail(result == CUBLAS_STATUS_ALLOC_FAILED ? BLASMUX_NO_MEMORY
-                                                           : BLASMUX_DEVICE_FAILED,
-                      "%s: %s (cuBLAS status %d)", function,
+    blasmux_status status =
+        result == CUBLAS_STATUS_ALLOC_FAILED ? BLASMUX_NO_MEMORY : BLASMUX_DEVICE_FAILED;
+    /* A refusal queues nothing, and must not cost the program the data in its buffers. */
+    if (result == CUBLAS_STATUS_INVALID_VALUE || result == CUBLAS_STATUS_NOT_SUPPORTED)
+        status = BLASMUX_INVALID_ARGUMENT;
+    return host->fail(status, "%s: %s (cuBLAS status %d)", function,
                       VENDOR(cublas_library, cublasGetStatusString)(result), result);
 }
 

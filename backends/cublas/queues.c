@@ -20,6 +20,9 @@ blasmux_status create_queue(void *handle, void **created) {
 blasmux_status wrap_queue(void **handle, int *index, void *native, void **wrapped) {
     (void)index;
     struct device *device = *handle;
+    if (native == CU_STREAM_PER_THREAD)
+        return host->fail(BLASMUX_INVALID_ARGUMENT,
+                          "cudaStreamPerThread is another stream on each thread");
     CUcontext context = NULL;
     if (DRIVER(cuStreamGetCtx, native, &context) != BLASMUX_OK || context != device->context)
         return host->fail(BLASMUX_INVALID_ARGUMENT,

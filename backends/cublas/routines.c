@@ -122,7 +122,7 @@ bool cublas_supports(void *device, const blasmux_call *call) {
     case BLASMUX_IMATCOPY: return false;
     case BLASMUX_OMATCOPY: return call->transa != 'R';
     case BLASMUX_NRM2: return call->x.stride > 0;
-    case BLASMUX_GEMMTR:
+    case BLASMUX_GEMMTR: /* syrkx is meant for symmetric results; the tests try it on others */
         return call->transa == 'N' ? call->transb == 'T'
                                    : call->transa == 'T' && call->transb == 'N';
     default: return true;
