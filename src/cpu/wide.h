@@ -12,6 +12,6 @@ blasmux_status cpu_run_wide(const blasmux_call *call);
 bool cpu_takes_whole(const blasmux_call *call);
 
 /* Like cpu_run_wide, for a library whose integers stop at `largest`. */
-blasmux_status cpu_run_within(const blasmux_call *call, int64_t largest);
+blasmux_status cpu_run_within(const blasmux_call *whole, int64_t largest);
 
 #endif

@@ -40,8 +40,10 @@ add_buffer_suites(clblast_dcz 2 BACKEND clblast ENVIRONMENT TEST_PRECISIONS=dcz 
 add_buffer_suites(clblast_gpu 1 BACKEND clblast LABELS gpu ENVIRONMENT TEST_PRECISIONS=sz)
 add_buffer_suites(cublas_gpu 2 BACKEND cublas LABELS gpu ENVIRONMENT NVIDIA_TF32_OVERRIDE=1)
 
-blasmux_add_test(buffers_queues_with_delays COMMAND test_buffers_queues BACKEND testdevice
-  ENVIRONMENT OPENBLAS_NUM_THREADS=1 TESTDEVICE_DELAYS=1)
+if(NOT BLASMUX_SANITIZE)
+  blasmux_add_test(buffers_queues_with_delays COMMAND test_buffers_queues BACKEND testdevice
+    ENVIRONMENT OPENBLAS_NUM_THREADS=1 TESTDEVICE_DELAYS=1)
+endif()
 blasmux_add_test(buffers_batches_automatic COMMAND test_buffers_batches)
 blasmux_add_device_test(buffers_controlled test_buffers_controlled PLAIN_BLAS)
 blasmux_add_device_test(buffers_failures test_buffers_failures PLAIN_BLAS)

@@ -58,7 +58,7 @@ static void spoil_buffers(const blasmux_call *valid) {
         blasmux_buffer *shorter = NULL;
         EXPECT_OK(
             blasmux_buffer_create(the_device(), blasmux_buffer_size(operand->base) - 1, &shorter));
-        blasmux_buffer *const buffers[] = {shorter, foreign, NULL};
+        void *const buffers[] = {shorter, foreign, NULL};
         for (int i = 0; i < LENGTH(buffers); i++) {
             operand->base = buffers[i];
             expect_refused(&call, outline_of(valid, place).name);
