@@ -38,6 +38,7 @@ struct trial {
     struct process process;
     double deadline;
     int right, on_cpu, faults;
+    char lacks_buffers[BLASMUX_TEXT_SIZE]; /* the cause, or "" */
     bool is_reached[BLASMUX_ROUTINE_COUNT][PRECISION_COUNT];
 };
 
@@ -66,11 +67,13 @@ static bool try_case(struct trial *trial, const struct check_case *next) {
         return false;
     trial->is_reached[next->item.call.routine][next->item.call.precision] = true;
     /* A plug-in need not serve buffers. Any other cause shows in the plain calls too. */
-    if (reply.outcome == OUTCOME_OK ||
-        (reply.outcome == OUTCOME_UNUSABLE && next->entrance == THROUGH_BUFFERS)) {
-        trial->right += reply.outcome == OUTCOME_OK;
-        trial->on_cpu += !trial->info->is_cpu && reply.outcome == OUTCOME_OK &&
-                         strcmp(reply.backend, trial->info->name) != 0;
+    if (reply.outcome == OUTCOME_UNUSABLE && next->entrance == THROUGH_BUFFERS) {
+        SET_TEXT(trial->lacks_buffers, "%s", reply.problem);
+        return true;
+    }
+    if (reply.outcome == OUTCOME_OK) {
+        trial->right++;
+        trial->on_cpu += !trial->info->is_cpu && strcmp(reply.backend, trial->info->name) != 0;
         return true;
     }
     char label[CASE_TEXT_SIZE];
@@ -90,19 +93,23 @@ static void print_word(const char *word, int *column) {
 
 /* A routine that is missing in all its precisions goes by its stem. */
 static void list_unreached(const struct trial *trial) {
-    int column = printf("%-10s not reached:", ""), start = column, words = 0;
+    int column = printf("%-10s not reached:", "");
+    bool is_complete = true;
     for (int routine = BLASMUX_ROUTINE_COUNT - 1; routine >= 0; routine--) {
         const bool *is_reached = trial->is_reached[routine];
         if (!memchr(is_reached, true, PRECISION_COUNT)) {
             print_word(ROUTINES[routine].stem, &column);
-            words++;
+            is_complete = false;
             continue;
         }
-        for (int precision = 0; precision < PRECISION_COUNT; precision++)
-            if (TRAITS[routine].names[precision] && !is_reached[precision])
+        for (int precision = 0; precision < PRECISION_COUNT; precision++) {
+            if (TRAITS[routine].names[precision] && !is_reached[precision]) {
                 print_word(TRAITS[routine].names[precision], &column);
+                is_complete = false;
+            }
+        }
     }
-    puts(words || column > start ? "" : " only further options and sizes");
+    puts(is_complete ? " only further options and sizes" : "");
 }
 
 struct verdict {
@@ -133,6 +140,8 @@ static void check_backend(const blasmux_backend_info *info, double seconds, bool
     if (trial.on_cpu)
         printf(" (%d of them left to the CPU)", trial.on_cpu);
     printf(", %d wrong, in %.1f s\n", trial.faults, seconds_now() - start);
+    if (*trial.lacks_buffers)
+        printf("%-10s left out the calls on buffers: %s\n", "", trial.lacks_buffers);
     if (done < count) {
         printf("%-10s left out %zu of %zu calls, %s\n", "", count - done, count,
                trial.faults == MOST_FAULTS ? "after so many faults" : "for lack of time");
@@ -176,7 +185,7 @@ int check_command(int count, char **arguments) {
     }
     bool is_passed = verdict.has_cpu && !verdict.has_failed;
     if (is_passed && verdict.left_out)
-        puts("PASSED, as far as it got; another run gets further, as does a longer --time");
+        puts("PASSED, as far as it got; a longer --time gets further");
     else
         puts(is_passed ? "PASSED" : "FAILED");
     return is_passed ? EXIT_SUCCESS : EXIT_FAILURE;
