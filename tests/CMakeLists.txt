@@ -45,7 +45,7 @@ function(blasmux_add_test name)
   set(environment XDG_CACHE_HOME=${BLASMUX_TEST_CACHE_DIR}/${name}
                   POCL_CACHE_DIR=${BLASMUX_POCL_CACHE})
   # The user's own settings stay out, apart from the choice of a GPU.
-  foreach(setting BACKEND STRICT LOG CPU_LIBRARY THREADS DEVICE_MEMORY TILE PLUGIN_PATH)
+  foreach(setting BACKEND STRICT MATH LOG CPU_LIBRARY THREADS DEVICE_MEMORY TILE PLUGIN_PATH)
     list(APPEND environment BLASMUX_${setting}=)
   endforeach()
   if(NOT "gpu" IN_LIST test_LABELS)

@@ -135,10 +135,12 @@ static void release_pinned(void *handle, void *memory) {
     struct device *device = handle;
     pthread_mutex_lock(&device->lock);
     struct pinned **link = &device->pinned;
-    while ((*link)->start != memory)
+    while (*link && (*link)->start != memory)
         link = &(*link)->next;
-    DRIVER(cuMemHostUnregister, memory);
-    unmap(link);
+    if (*link) { /* unless another thread has just noticed a reset */
+        DRIVER(cuMemHostUnregister, memory);
+        unmap(link);
+    }
     pthread_mutex_unlock(&device->lock);
 }
 

@@ -1,6 +1,8 @@
 /* One line for each routine, in cuBLAS's interface with 64-bit sizes. */
 #include "vendor.h"
 
+#include <limits.h>
+
 /* A call's arguments as cuBLAS takes them. */
 struct arguments {
     cublasHandle_t handle;
@@ -161,6 +163,21 @@ static size_t result_size(const blasmux_call *call) {
            (is_real && blasmux_is_complex(call->precision));
 }
 
+/* cuBLAS multiplies the old diagonal by beta as a complex number, so whatever lies in its imaginary
+ * parts, which the standard says are not read, could spread to the real ones. */
+static blasmux_status clear_imaginary_diagonal(const struct queue *queue,
+                                               const blasmux_call *call) {
+    size_t size = blasmux_element_size(call->precision),
+           pitch = (size_t)(call->c.stride + 1) * size;
+    CUdeviceptr first = (CUdeviceptr)pointer(call->c, size) + size / 2;
+    if (pitch <= INT_MAX)
+        return DRIVER(cuMemsetD2D8Async, first, pitch, 0, size / 2, (size_t)call->n, queue->stream);
+    blasmux_status status = BLASMUX_OK;
+    for (size_t i = 0; i < (size_t)call->n && status == BLASMUX_OK; i++)
+        status = DRIVER(cuMemsetD8Async, first + i * pitch, 0, size / 2, queue->stream);
+    return status;
+}
+
 blasmux_status compute_natively(struct queue *queue, const blasmux_call *call) {
     bool is_double = blasmux_is_double(call->precision);
     bool has_device_scalars = call->routine == BLASMUX_ROTM ||
@@ -170,6 +187,9 @@ blasmux_status compute_natively(struct queue *queue, const blasmux_call *call) {
     blasmux_status status =
         set_modes(queue, is_double ? CUBLAS_DEFAULT_MATH : CUBLAS_PEDANTIC_MATH,
                   has_device_scalars ? CUBLAS_POINTER_MODE_DEVICE : CUBLAS_POINTER_MODE_HOST);
+    if (status == BLASMUX_OK && call->beta.re != 0 &&
+        (call->routine == BLASMUX_HERK || call->routine == BLASMUX_HER2K))
+        status = clear_imaginary_diagonal(queue, call);
     if (status != BLASMUX_OK)
         return status;
     /* A real scalar is the first half of a complex one. */

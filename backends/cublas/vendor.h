@@ -20,7 +20,7 @@ extern void *driver_library, *cublas_library;
 #define VENDOR(library, name)                                                                      \
     (__extension__({                                                                               \
         static _Atomic(void *) cached;                                                             \
-        (__typeof__(&name))look_up(library, QUOTE(name), &cached);                                 \
+        (__typeof__(&(name)))look_up(library, QUOTE(name), &cached);                               \
     }))
 
 /* Calls a function of the driver, or of cuBLAS, and turns its result into a status. */
@@ -68,27 +68,27 @@ int compute_capability(CUdevice device); /* 90 for 9.0 */
 extern bool allows_cuda_13;
 
 /* queues.c */
-blasmux_status create_queue(void *device, void **queue);
-blasmux_status wrap_queue(void **device, int *index, void *native, void **queue);
-void destroy_queue(void *queue);
+blasmux_status create_queue(void *handle, void **created);
+blasmux_status wrap_queue(void **handle, int *index, void *native, void **wrapped);
+void destroy_queue(void *handle);
 void *stream_of(void *queue);
 blasmux_status finish(void *queue);
 blasmux_status is_idle(void *queue, bool *done);
-blasmux_status create_event(void *device, void **event);
+blasmux_status create_event(void *handle, void **event);
 void destroy_event(void *event);
 blasmux_status record(void *queue, void *event);
 blasmux_status wait_for(void *queue, void *event);
 blasmux_status query(void *event, bool *done);
-blasmux_status start_timer(void *queue, int timer);
-blasmux_status stop_timer(void *queue, int timer, double *seconds);
+blasmux_status start_timer(void *handle, int timer);
+blasmux_status stop_timer(void *handle, int timer, double *seconds);
 blasmux_status upload(void *queue, const blasmux_copy *copy);
 blasmux_status download(void *queue, const blasmux_copy *copy);
 
 /* kernels.c */
-blasmux_status build_kernel(void *device, const blasmux_kernel_source *source, void **kernel,
+blasmux_status build_kernel(void *handle, const blasmux_kernel_source *source, void **built,
                             blasmux_kernel_info *info);
-void destroy_kernel(void *kernel);
-blasmux_status launch_kernel(void *queue, void *kernel, const blasmux_launch *launch);
+void destroy_kernel(void *handle);
+blasmux_status launch_kernel(void *queue, void *handle, const blasmux_launch *launch);
 
 /* split_choice.c */
 enum { DEPTH_GRAIN = 64 };
@@ -108,7 +108,7 @@ enum {
 void load_split_kernels(struct device *device);
 blasmux_status compute_split(struct queue *queue, const blasmux_call *call, int slice);
 blasmux_status reserve_scratch(struct queue *queue, size_t bytes);
-void free_scratch(void *queue);
+void free_scratch(void *handle);
 
 /* split_ending.c */
 struct ending;
@@ -119,6 +119,6 @@ cublasOperation_t operation(char transpose);
 blasmux_status set_modes(struct queue *queue, cublasMath_t math, cublasPointerMode_t pointers);
 blasmux_status compute_natively(struct queue *queue, const blasmux_call *call);
 bool cublas_supports(void *device, const blasmux_call *call);
-blasmux_status cublas_compute(void *queue, const blasmux_call *call);
+blasmux_status cublas_compute(void *handle, const blasmux_call *call);
 
 #endif
