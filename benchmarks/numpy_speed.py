@@ -70,7 +70,7 @@ def turn(worker: "subprocess.Popen[str]", seconds: float) -> Any:
 
 def compare(case: str, options: argparse.Namespace) -> None:
     is_product = case in PRODUCTS
-    n = options.size or (4096 if is_product else 2048)
+    n = options.size or (4096 if is_product and case != "ridge" else 2048)
     plain = [sys.executable, __file__, case, "--size", str(n), "--worker"]
     with ExitStack() as stack:
         workers = [
@@ -102,7 +102,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", default=cases, help=f"of {', '.join(cases)}")
     parser.add_argument("--blasmux", default="blasmux", help="the command's path")
-    parser.add_argument("--size", type=int, help="4096 for products and 2048 for the rest")
+    parser.add_argument("--size", type=int, help="4096 for products, 2048 for ridge and the rest")
     parser.add_argument("--seconds", type=float, default=0.3, help="of each turn")
     parser.add_argument("--warm-up", type=float, default=2.0, help="seconds, for products")
     parser.add_argument("--worker", action="store_true", help=argparse.SUPPRESS)

@@ -13,6 +13,7 @@ struct loan {
     const void *lender;
     bool (*compute)(const void *lender, const blasmux_call *part);
     int (*threads)(void); /* NULL if that library does not say */
+    bool is_forked;       /* perhaps before the core was there to see it */
 
     /* The core's own. */
     bool stays;

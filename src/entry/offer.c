@@ -3,6 +3,7 @@
 #include "call/normalise.h"
 #include "cpu/loan.h"
 #include "platform/system.h"
+#include "registry/lifetime.h"
 #include "registry/settings.h"
 #include "report/last_call.h"
 #include "report/log.h"
@@ -31,6 +32,8 @@ static void note(const blasmux_call *call, const struct loan *loan) {
 enum verdict blasmux_offer(const blasmux_call *call, struct loan *loan) {
     if (check_call(call).position)
         return OFFER_INVALID;
+    if (loan->is_forked)
+        lifetime_note_fork();
     loan->start = seconds_now();
     place(*call, loan);
     if (last_call.backend == DEFAULT_CPU)

@@ -44,6 +44,10 @@ void lifetime_start(void) {
     pthread_atfork(before_fork, after_fork, enter_child);
 }
 
+void lifetime_note_fork(void) {
+    is_forked = true;
+}
+
 bool lifetime_allows_devices(blasmux_reason *reason) {
     if (!is_forked && !is_exiting)
         return true;

@@ -6,6 +6,9 @@
 
 void lifetime_start(void);
 
+/* For a fork that came before this library was loaded. */
+void lifetime_note_fork(void);
+
 /* Brackets any use of a vendor library. If that is no longer allowed, the first returns false with
  * the reason. Exit waits for the uses that have begun. */
 bool lifetime_begin_use(blasmux_reason *reason);

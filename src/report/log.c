@@ -151,9 +151,7 @@ void log_print_summary(void) {
 }
 
 void log_forget_calls(void) {
-    /* Pages that were never touched stay so. */
-    if (settings.log)
-        memset(&own_book, 0, offsetof(struct book, problems));
+    memset(&own_book, 0, offsetof(struct book, problems));
 }
 
 blasmux_status log_share(const char *path) {

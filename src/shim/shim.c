@@ -5,6 +5,7 @@
 #include "shim/core.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 /* True until the environment has been read, since another library's initialiser may call first. */
@@ -14,13 +15,19 @@ atomic_bool offers_small_calls = true;
 static FAST_THREAD_LOCAL bool is_inside_call;
 
 static core_slot offer_slot, note_slot;
+static bool is_forked;
 
 static bool is_set(const char *variable) {
     const char *value = getenv(variable);
     return value && *value;
 }
 
-__attribute__((constructor)) static void read_environment(void) {
+static void note_fork(void) {
+    is_forked = true;
+}
+
+__attribute__((constructor)) static void start(void) {
+    pthread_atfork(NULL, NULL, note_fork);
     offers_small_calls = is_set("BLASMUX_LOG") || is_set("BLASMUX_BACKEND");
 }
 
@@ -46,7 +53,7 @@ enum verdict offer(const struct binding *binding, const blasmux_call *call, stru
         return OFFER_INVALID;
     int saved_errno = errno;
     is_inside_call = true;
-    *loan = (struct loan){.lender = binding, .compute = compute_part, .threads = binding->threads};
+    *loan = (struct loan){binding, compute_part, binding->threads, .is_forked = is_forked};
     enum verdict verdict =
         has_core() ? ((__typeof__(blasmux_offer) *)offer_slot)(call, loan) : OFFER_INVALID;
     /* The handler of a bad argument need not return, so nothing may be left to undo. */

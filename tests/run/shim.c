@@ -128,6 +128,18 @@ static void a_device_that_fails_within_a_call_leaves_right_results(void) {
     solve_every_routine();
 }
 
+static int multiply_in_child(void *module) {
+    struct module *first = module;
+    return first->multiply_twice(LARGE) == 2 && first->counts->products == 2 ? EXIT_SUCCESS
+                                                                             : EXIT_FAILURE;
+}
+
+static void a_child_that_was_forked_before_the_core_opened_stays_on_the_cpu(void) {
+    struct module module = open_module("first", RTLD_LOCAL);
+    expect_ending(run_function(multiply_in_child, &module, NULL), EXIT_SUCCESS, NULL);
+    expect_products(module, SMALL, 0);
+}
+
 static void strict_mode_ends_the_program(void) {
     device()->cap_memory(0);
     in_every_dialect(SMALL, 0);
@@ -156,6 +168,8 @@ int main(int count, char **arguments) {
          WORDS(ON_DEVICE, "AT=70"), .says = TESTDEVICE_FAILURE_TEXT},
         {SCENARIO(a_device_that_fails_within_a_call_leaves_right_results),
          WORDS(ON_DEVICE, "AT=500"), .says = TESTDEVICE_FAILURE_TEXT},
+        {SCENARIO(a_child_that_was_forked_before_the_core_opened_stays_on_the_cpu),
+         WORDS(ON_DEVICE)},
         {SCENARIO(strict_mode_ends_the_program), WORDS(ON_DEVICE, "BLASMUX_STRICT=1"),
          .says = "BLASMUX_STRICT", .status = EXIT_FAILURE},
     };
