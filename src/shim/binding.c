@@ -61,7 +61,8 @@ const struct binding *bind_caller(struct name *name, const void *caller) {
         describe_library(binding);
     } else {
         /* The program looked for a routine that its BLAS lacks, and found it here. */
-        binding->reach.function = core_require(&(core_slot){0}, name->text + strlen(name->prefix));
+        core_slot slot = NULL;
+        binding->reach.function = core_require(&slot, name->text + strlen(name->prefix));
         binding->is_blasmux = true;
     }
     binding->next = name->bindings;

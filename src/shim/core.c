@@ -23,7 +23,8 @@ void *core_look_up(core_slot *slot, const char *name) {
     void *function = dlsym(core, name);
     if (!function)
         fail(BLASMUX_UNAVAILABLE, "%s", dlerror());
-    return *slot = function;
+    *slot = function;
+    return function;
 }
 
 void *core_require(core_slot *slot, const char *name) {

@@ -27,10 +27,9 @@ TEST(a_fatal_signal_of_the_program_ends_the_command) {
 }
 
 TEST(a_signal_for_the_command_reaches_the_program) {
-    expect_status(BLASMUX("run", "--summary", "--", "sh", "-c",
-                          "trap 'exit 9' USR1; (kill -USR1 $PPID); "
-                          "for i in $(seq 600); do sleep 0.1; done"),
-                  9);
+    const char *script = "trap 'exit 9' USR1; (kill -USR1 $PPID); "
+                         "for i in $(seq 600); do sleep 0.1; done";
+    expect_status(BLASMUX("run", "--summary", "--", "sh", "-c", script), 9);
 }
 
 TEST(a_program_that_cannot_start_gets_the_status_of_a_shell) {
@@ -65,10 +64,9 @@ TEST(the_summary_says_once_that_no_call_arrived) {
 }
 
 TEST(one_summary_counts_each_call_of_every_process_once) {
-    const struct child *child =
-        BLASMUX("run", "--summary", "sh", "-c",
-                "./run_program 8 && ./run_program 100 && "
-                "BLASMUX_BACKEND=testdevice ./run_program 8 && ./run_program_on_blasmux 8");
+    const char *script = "./run_program 8 && ./run_program 100 && ./run_program_on_blasmux 8 && "
+                         "BLASMUX_BACKEND=testdevice ./run_program 8";
+    const struct child *child = BLASMUX("run", "--summary", "sh", "-c", script);
     expect_status(child, 0);
     assert_int_equal(count_in(child->errors, "summary:"), 1);
     expect_text(child, "summary: 8 calls");

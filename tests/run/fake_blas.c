@@ -38,7 +38,7 @@ void C_NAME(cblas_dgemm)(int layout, int transa, int transb, integer m, integer 
 
 BLASMUX_API double FORTRAN_NAME(dasum)(const integer *n, const double *x, const integer *incx) {
     double sum = 0;
-    for (integer i = 0; i < *n; i++)
+    for (int64_t i = 0; i < *n; i++)
         sum += __builtin_fabs(x[i * *incx]);
     return sum;
 }

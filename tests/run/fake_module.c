@@ -6,7 +6,7 @@
 int multiply_twice(int order) {
     const integer n = order;
     const double alpha = 2, beta = 3;
-    double *a = calloc(2 * (size_t)(n * n), sizeof *a), *c = a + n * n;
+    double *a = calloc(2 * (size_t)(n * n), sizeof *a), *c = a + (size_t)n * n;
     int right = 0;
     for (int interface = 0; interface < 2; interface++) {
         for (integer i = 0; i < n * n; i++)
