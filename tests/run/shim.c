@@ -39,6 +39,10 @@ static const struct testdevice_controls *device(void) {
     return dlsym(open_file("../plugins/testdevice.so", RTLD_NOW), "testdevice_controls");
 }
 
+static bool has_openblas(void) {
+    return dlopen("libopenblas.so.0", RTLD_LAZY | RTLD_NOLOAD);
+}
+
 static void expect_products(struct module module, int order, int on_own_blas) {
     int before = module.counts->products;
     assert_int_equal(module.multiply_twice(order), 2);
@@ -60,7 +64,7 @@ static void small_calls_reach_each_modules_own_blas_without_the_core(void) {
 static void declined_calls_do_too_and_no_other_blas_is_loaded(void) {
     in_every_dialect(LARGE, 2);
     assert_true(is_mapped("libblasmux.so"));
-    assert_false(is_mapped("libopenblas") || is_mapped("libblas.so"));
+    assert_false(has_openblas() || is_mapped("libblas.so"));
     assert_int_equal(process_status("Threads"), 1);
     for (int i = 0; i < LENGTH(DIALECTS); i++)
         assert_true(open_module(DIALECTS[i], RTLD_LOCAL).counts->thread_questions > 0);
@@ -101,7 +105,7 @@ static void the_modules_own_blas_finishes_what_the_device_cannot(void) {
         assert_int_equal(module.multiply_twice(LARGE), 2);
         assert_true(module.counts->products >= 2);
     }
-    assert_false(is_mapped("libopenblas"));
+    assert_false(has_openblas());
 }
 
 /* The reference lacks gemmtr. */
@@ -112,7 +116,7 @@ static void solve_every_routine(void) {
     for (int routine = LAST_LEVEL_3; routine >= FIRST_LEVEL_3; routine--)
         for (int i = 0; i < 4 * INTERFACE_COUNT && routine != BLASMUX_GEMMTR; i++)
             assert_true(solve(seed++, routine, i % 4));
-    assert_false(is_mapped("libopenblas"));
+    assert_false(has_openblas());
     for (int precision = 0; precision < 4; precision++)
         assert_true(solve(seed++, BLASMUX_GEMMTR, precision));
 }
