@@ -7,7 +7,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 BUILD_PACKAGES=(gcc:cc libc6-dev make:make cmake:cmake libopenblas0
     libclblast-dev ocl-icd-opencl-dev)
 TEST_PACKAGES=(libcmocka-dev libblas3 libblas-test libblas64-test liblapack3 liblapack-test
-    pocl-opencl-icd binutils:readelf libblis4-pthread gfortran:gfortran pkgconf:pkg-config)
+    pocl-opencl-icd binutils:readelf libblis4-pthread gfortran:gfortran pkgconf:pkg-config
+    default-jdk-headless:javac libjna-java libopenblas-dev junit5 libopenblas64-0)
 
 step() {
     printf '\n== %s\n' "$*"
