@@ -34,7 +34,7 @@ add_library(blasmux_core OBJECT ${generated}
   buffers/cpu_device.c buffers/devices.c buffers/kernels.c buffers/launch.c buffers/memory.c
   buffers/objects.c buffers/queues.c buffers/routines.c buffers/stand_in.c buffers/transfers.c
   call/check.c call/conjugate.c call/dispatch.c call/split.c call/trivial.c
-  cpu/batch.c cpu/blocks.c cpu/cpu.c cpu/library.c cpu/matrix_copy.c cpu/rotation.c cpu/vectors.c
+  cpu/batch.c cpu/blocks.c cpu/cpu.c cpu/library.c cpu/matrix_copy.c cpu/overrun.c cpu/rotation.c cpu/vectors.c
   cpu/complex_return.c cpu/wide.c
   device/device.c device/pinned.c
   entry/entry.c entry/offer.c entry/xerbla.c

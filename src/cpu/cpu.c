@@ -5,6 +5,7 @@
 #include "cpu/batch.h"
 #include "cpu/blocks.h"
 #include "cpu/matrix_copy.h"
+#include "cpu/overrun.h"
 #include "cpu/rotation.h"
 #include "cpu/vectors.h"
 #include "report/message.h"
@@ -92,6 +93,10 @@ static void sum_of_parts(const blasmux_call *call) {
 }
 
 void cpu_run(const blasmux_call *call) {
+    if (library_overruns(call)) {
+        run_without_overrun(call);
+        return;
+    }
     if (library_is_right(call)) {
         library_call(call);
         return;

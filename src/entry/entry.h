@@ -6,6 +6,7 @@
 #include "call/rules.h"
 #include "cpu/cpu.h"
 #include "cpu/library_calls.h"
+#include "cpu/overrun.h"
 #include "entry/options.h"
 #include "registry/settings.h"
 #include "report/last_call.h"
@@ -27,7 +28,8 @@ ALWAYS_INLINE bool suits_short_cut(const blasmux_call *call) {
 /* Whether a valid call that suits it can go straight to the CPU, with no lock, allocation or clock.
  * If so, the call is left in column-major form. */
 ALWAYS_INLINE bool enters_short_cut(blasmux_call *call) {
-    if (UNLIKELY(to_column_major(call) || (!has_trait(call, IN_CORE) && !library_is_right(call))))
+    if (UNLIKELY(to_column_major(call) || (!has_trait(call, IN_CORE) && !library_is_right(call)) ||
+                 library_overruns(call)))
         return false;
     remember_call(call, DEFAULT_CPU, default_reason(call));
     return true;

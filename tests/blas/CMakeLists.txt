@@ -60,6 +60,7 @@ if(COMPUTE_SANITIZER)
 endif()
 
 blasmux_add_test(oracle COMMAND test_oracle ENVIRONMENT OPENBLAS_NUM_THREADS=1)
+blasmux_add_test(vector_ends SOURCES vector_ends.c)
 blasmux_add_test(bad_arguments COMMAND test_bad_arguments)
 blasmux_add_test(bad_arguments_testdevice COMMAND test_bad_arguments BACKEND testdevice)
 
