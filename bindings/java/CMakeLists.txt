@@ -1,7 +1,7 @@
 # The Java binding: libblasmux_java.so and, in share/java, the jars.
 option(BLASMUX_JAVA "Build the Java binding, if a JDK and JNA are installed" ON)
-# A JVM cannot load a library that was built with a sanitizer.
-if(NOT BLASMUX_JAVA OR BLASMUX_SANITIZE)
+# A JVM cannot load a library that was built with a sanitizer, and Java passes size_t as a long.
+if(NOT BLASMUX_JAVA OR BLASMUX_SANITIZE OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
   return()
 endif()
 

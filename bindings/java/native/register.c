@@ -3,6 +3,12 @@
 #include "host_call.h"
 #include "transfer.h"
 
+/* Core.java and DeviceCore.java spell these out again, and must change with them. */
+_Static_assert(sizeof(blasmux_explanation) == 568 && sizeof(blasmux_backend_info) == 13208 &&
+                   sizeof(blasmux_device_entry) == 296 && sizeof(blasmux_kernel_source) == 48 &&
+                   sizeof(blasmux_kernel_info) == 24,
+               "a structure no longer matches its copy in Java");
+
 BLASMUX_API void blasmux_java_register(JNIEnv *env, jclass host_calls);
 
 void blasmux_java_register(JNIEnv *env, jclass host_calls) {

@@ -19,7 +19,7 @@ public final class BackendInfo {
     public final String version;
     /** Why it is unusable, in the loader's or the driver's words. */
     public final String problem;
-    /** What to install or change. */
+    /** What to install or change: for the problem, or else for speed. */
     public final String remedy;
     /** The file of stored measurements. */
     public final String profile;
@@ -64,7 +64,7 @@ public final class BackendInfo {
         }
         addFact(text, "profile", profile);
         addFact(text, "problem", problem);
-        addFact(text, "remedy", problem.isEmpty() ? "" : remedy);
+        addFact(text, problem.isEmpty() ? "advice" : "remedy", remedy);
         return text.toString();
     }
 
