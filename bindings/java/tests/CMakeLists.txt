@@ -56,6 +56,8 @@ foreach(case arrays_8 arrays_400 buffers_400)
   string(REPLACE _ ";" words ${case})
   blasmux_add_test(java_pressure_${case} BACKEND openblas
     COMMAND ${java} org.blasmux.Pressure ${words} 3)
+  blasmux_add_test(java_long_pressure_${case} BACKEND openblas LABELS slow
+    COMMAND ${java} org.blasmux.Pressure ${words} 30)
 endforeach()
 
 if(TARGET blasmux_all_jar)
