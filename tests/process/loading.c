@@ -43,7 +43,8 @@ static void a_library_calls_before_our_constructor_and_after_our_destructor(void
 
 static void preloading_adds_no_thread_and_no_blas_or_gpu_library(void) {
     assert_true(is_mapped("libblasmux") && is_mapped("testdevice.so"));
-    assert_false(is_mapped("libopenblas") || is_mapped("libblas.so") || has_gpu_library());
+    assert_null(dlopen("libopenblas.so.0", RTLD_LAZY | RTLD_NOLOAD));
+    assert_false(is_mapped("libblas.so") || has_gpu_library());
     assert_int_equal(process_status("Threads"), 1);
 }
 
