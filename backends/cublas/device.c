@@ -59,11 +59,12 @@ static bool context_is_alive(const struct device *device) {
            id == device->context_id;
 }
 
-static void unmap(struct pinned **link) {
-    struct pinned *pinned = *link;
-    *link = pinned->next;
+/* Returns the rest of the list. */
+static struct pinned *unmap(struct pinned *pinned) {
+    struct pinned *next = pinned->next;
     munmap(pinned->start, pinned->bytes);
     free(pinned);
+    return next;
 }
 
 static blasmux_status enter(void *handle, bool *was_reset) {
@@ -76,7 +77,7 @@ static blasmux_status enter(void *handle, bool *was_reset) {
             status = retain_context(device);
         *was_reset = device->context_id != old_id;
         while (*was_reset && device->pinned) /* the reset has only unpinned them */
-            unmap(&device->pinned);
+            device->pinned = unmap(device->pinned);
         pthread_mutex_unlock(&device->lock);
     }
     if (status == BLASMUX_OK)
@@ -117,7 +118,7 @@ static blasmux_status allocate_pinned(void *handle, size_t bytes, void **memory)
         madvise(start, bytes, MADV_DONTFORK); /* a fork would have to copy pinned pages at once */
         status = DRIVER(cuMemHostRegister, start, bytes, 0);
     }
-    if (status != BLASMUX_OK) {
+    if (status != BLASMUX_OK || !pinned) {
         if (start != MAP_FAILED)
             munmap(start, bytes);
         free(pinned);
@@ -139,7 +140,7 @@ static void release_pinned(void *handle, void *memory) {
         link = &(*link)->next;
     if (*link) { /* unless another thread has just noticed a reset */
         DRIVER(cuMemHostUnregister, memory);
-        unmap(link);
+        *link = unmap(*link);
     }
     pthread_mutex_unlock(&device->lock);
 }

@@ -51,12 +51,11 @@ blasmux_status reserve_scratch(struct queue *queue, size_t bytes) {
         return BLASMUX_OK;
     bytes = MAX(bytes, MIN(2 * queue->scratch_bytes, SPLIT_SCRATCH_BYTES));
     free_scratch(queue);
-    CUdeviceptr scratch = 0;
-    blasmux_status status = DRIVER(cuMemAlloc, &scratch, bytes);
-    if (status == BLASMUX_OK) {
-        queue->scratch = (char *)scratch;
+    blasmux_status status = DRIVER(cuMemAlloc, (CUdeviceptr *)&queue->scratch, bytes);
+    if (status == BLASMUX_OK)
         queue->scratch_bytes = bytes;
-    }
+    else
+        queue->scratch = NULL;
     return status;
 }
 

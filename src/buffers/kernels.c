@@ -86,8 +86,8 @@ static blasmux_status set_argument(const char *function, blasmux_kernel *kernel,
 
 blasmux_status blasmux_kernel_set_buffer(blasmux_kernel *kernel, int index,
                                          blasmux_buffer *buffer) {
-    if (!kernel)
-        return refuse_null(__func__, "kernel");
+    if (!kernel || !buffer)
+        return refuse_null(__func__, kernel ? "buffer" : "kernel");
     blasmux_status status = check_object(__func__, "buffer", buffer, kernel->owner.device);
     if (status != BLASMUX_OK)
         return status;

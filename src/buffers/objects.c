@@ -5,10 +5,6 @@
 #include "report/last_call.h"
 #include "report/message.h"
 
-blasmux_status refuse_null(const char *function, const char *argument) {
-    return fail(BLASMUX_INVALID_ARGUMENT, "%s: %s is NULL", function, argument);
-}
-
 blasmux_status check_object(const char *function, const char *argument, const void *object,
                             const struct device *device) {
     const struct owner *owner = object;

@@ -3,6 +3,7 @@
 #define BUFFERS_OBJECTS_H
 
 #include "device/device.h"
+#include "report/message.h"
 
 /* The public handle is the core's own device. */
 static inline struct device *device_from(const blasmux_device *device) {
@@ -34,8 +35,10 @@ struct blasmux_buffer {
     atomic_int holders; /* the program, and the kernels that have it as an argument */
 };
 
-/* Gives the message "<function>: <argument> is NULL". */
-blasmux_status refuse_null(const char *function, const char *argument);
+static inline blasmux_status refuse_null(const char *function, const char *argument) {
+    fail(BLASMUX_INVALID_ARGUMENT, "%s: %s is NULL", function, argument);
+    return BLASMUX_INVALID_ARGUMENT;
+}
 
 /* Refuses an object that is NULL, of another device than `device`, or lost in a reset. */
 blasmux_status check_object(const char *function, const char *argument, const void *object,
@@ -65,7 +68,7 @@ static inline struct owner owned_by(struct device *device) {
 
 /* Inside begin_queue. The first waits even after a failure, so that host memory can be freed. */
 blasmux_status finish_after(blasmux_queue *queue, blasmux_status status);
-blasmux_status timer_start(blasmux_queue *queue, int timer);
-blasmux_status timer_stop(blasmux_queue *queue, int timer, double *seconds);
+blasmux_status timer_start(blasmux_queue *queue, int index);
+blasmux_status timer_stop(blasmux_queue *queue, int index, double *seconds);
 
 #endif

@@ -40,7 +40,10 @@ void vector_scale(blasmux_precision precision, int64_t length, blasmux_scalar fa
     else if (vector.step == 1)
         memset(vector.first, 0, (size_t)length * blasmux_element_size(precision));
     else
-        vector_copy(precision, length, (struct strided){&ZERO, 0}, vector, false);
+        for (int64_t i = 0; i < length; i++)
+            store_scalar(precision,
+                         address_of((blasmux_operand){vector.first, i * vector.step, 0}, precision),
+                         ZERO);
 }
 
 void vector_accumulate(blasmux_precision precision, int64_t length, const void *from,

@@ -28,7 +28,7 @@ bool batch_block(const blasmux_call *call, enum operand operand, struct block *b
 int64_t products_per_job(const blasmux_call *call) {
     /* Enough for the stages to overlap, even in a small batch. */
     enum { WANTED_JOBS = 8 };
-    int64_t size = (int64_t)blasmux_element_size(call->precision), largest = 1;
+    int64_t size = (int64_t)blasmux_element_size(call->precision), largest = 0;
     for (enum operand operand = OPERAND_A; operand <= OPERAND_C; operand++) {
         struct block block;
         int64_t columns_each = 0;
@@ -36,6 +36,7 @@ int64_t products_per_job(const blasmux_call *call) {
             return 0;
         largest = MAX(largest, mirror_stride(block.shape.rows, size) * columns_each * size);
     }
+    largest = MAX(largest, 1);
     int64_t wanted = MAX(howmany(call->batch.count, WANTED_JOBS), SMALLEST_TRANSFER / largest);
     return MIN(wanted, LARGEST_TRANSFER / largest);
 }

@@ -53,10 +53,11 @@ int64_t image_stride(const struct transfer *transfer) {
 static void cut(struct plan *plan, struct transfers *list, struct transfer whole) {
     const struct shape *shape = &whole.mirror->host.shape;
     int64_t room = (int64_t)(plan->transfer_bytes / blasmux_element_size(plan->call.precision));
-    int64_t bands = 1;
-    if (image_stride(&whole) > room) /* leaving room for each band's rows to be rounded up */
-        bands = MAX(howmany(length_of(whole.rows), MAX(room - CACHE_LINE, room / 2)), 2);
-    int64_t widest = MAX(room / image_stride(&whole), 1);
+    int64_t stride = MAX(image_stride(&whole), 1), bands = 1;
+    int64_t tallest = room - MIN(CACHE_LINE, room / 2); /* so that its rows can be rounded up */
+    if (stride > room && tallest > 0)
+        bands = MAX(howmany(length_of(whole.rows), tallest), 2);
+    int64_t widest = MAX(room / stride, 1);
     if (is_triangle(shape) && length_of(overlap_of(whole.rows, whole.columns)) > 0)
         widest = MIN(widest, MAX(shape->rows / STRIPS_PER_TRIANGLE, NARROWEST_STRIP));
     int64_t strips = howmany(length_of(whole.columns), widest);

@@ -57,7 +57,7 @@ static struct grid choose_grid(const blasmux_call *call, int64_t tile) {
         (int64_t)MIN(MAX(elements * (double)size / SMALLEST_JOB_BYTES, 1), WANTED_PANELS);
     int64_t edge = MAX(howmany(longest, most), NARROWEST_PANEL);
     int64_t run = SHORTEST_RUN_BYTES / size;
-    if (!blasmux_is_double(call->precision) && MIN(rows, call->n) >= FEW_PANELS * WIDE_PANEL)
+    if (!blasmux_is_double(call->precision) && MIN(rows, call->n) / WIDE_PANEL >= FEW_PANELS)
         edge = MAX(edge, WIDE_PANEL);
     int slices = panel_count(depth, MAX(MAX(longest, run), howmany(depth, most)));
     return (struct grid){panel_count(rows, MAX(edge, run)), panel_count(call->n, edge),

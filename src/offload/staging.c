@@ -85,7 +85,7 @@ void staging_begin(struct staging *staging, const struct plan *plan, char *pinne
     staging->streams_input = threads < CACHED_INPUT_THREADS ||
                              plan->mirrors.bytes < CACHED_INPUT_BYTES ||
                              shared_cache_bytes() < STAGING_BYTES / DIRECTIONS;
-    size_t worthwhile = plan->mirrors.bytes / (2 * PIECE_BYTES);
+    size_t worthwhile = plan->mirrors.bytes / PIECE_BYTES / 2;
     crew_assign(&staging->crew, (int)MIN((size_t)threads - 1, worthwhile), do_piece, staging);
 }
 

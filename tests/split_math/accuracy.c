@@ -108,7 +108,7 @@ TEST(unfit_values_take_the_native_routine) {
         trial_create(&trial);
         assert_false(trial_agrees(&trial));
         must(blasmux_upload_vector(queue, sizeof(float), 1, &values[i / 2], 1,
-                                   i % 2 ? trial.a : trial.b, 250007 * i, 1, true));
+                                   i % 2 ? trial.a : trial.b, 250007L * i, 1, true));
         assert_true(trial_agrees(&trial));
         trial_destroy(&trial);
     }
