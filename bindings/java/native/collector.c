@@ -4,8 +4,9 @@
 #include "platform/system.h"
 
 #include <jvmti.h>
+#include <math.h>
 
-/* Long enough for every waiting thread to be scheduled, with six runnable threads to a core. */
+/* Without a collection for this long, no thread is likely to be still waiting for one. */
 #define SUSPENSION_SECONDS 0.1
 
 /* From this version on, the default collector works around a pinned array. */
@@ -14,9 +15,18 @@ enum { PINS_FREELY_FROM = 22 };
 atomic_uint collection_count;
 _Atomic double pinning_resumes_at;
 
-static void JNICALL count_collection(jvmtiEnv *tools) {
+/* A suspension outlasts the collections that follow, since threads may be waiting for those too. */
+static void JNICALL begin_collection(jvmtiEnv *tools) {
     (void)tools;
     collection_count++;
+    if (!may_pin())
+        pinning_resumes_at = INFINITY;
+}
+
+static void JNICALL end_collection(jvmtiEnv *tools) {
+    (void)tools;
+    if (!may_pin())
+        suspend_pinning();
 }
 
 void watch_collector(JNIEnv *env) {
@@ -32,10 +42,13 @@ void watch_collector(JNIEnv *env) {
         (*tools)->DisposeEnvironment(tools);
         return;
     }
-    const jvmtiEventCallbacks callbacks = {.GarbageCollectionStart = count_collection};
+    const jvmtiEventCallbacks callbacks = {.GarbageCollectionStart = begin_collection,
+                                           .GarbageCollectionFinish = end_collection};
     (*tools)->AddCapabilities(tools,
                               &(jvmtiCapabilities){.can_generate_garbage_collection_events = 1});
     (*tools)->SetEventCallbacks(tools, &callbacks, sizeof callbacks);
+    (*tools)->SetEventNotificationMode(tools, JVMTI_ENABLE, JVMTI_EVENT_GARBAGE_COLLECTION_FINISH,
+                                       NULL);
     (*tools)->SetEventNotificationMode(tools, JVMTI_ENABLE, JVMTI_EVENT_GARBAGE_COLLECTION_START,
                                        NULL);
 }
