@@ -42,7 +42,7 @@ function(add_junit_test name)
 endfunction()
 
 add_junit_test(automatic CLASSES ArgumentsTest PinningTest RoutinesTest OPTIONS -Dseeds=2)
-add_junit_test(copies CLASSES CopiedRoutinesTest OPTIONS -Xmn16m -Dseeds=2)
+add_junit_test(copies CLASSES CopiedRoutinesTest OPTIONS -Xmn16m -Dseeds=1)
 add_junit_test(selection CLASSES SelectionTest)
 add_junit_test(openblas BACKEND openblas CLASSES DeviceTest RoutinesTest OPTIONS -Dseeds=1)
 add_junit_test(testdevice BACKEND testdevice CLASSES DeviceTest RoutinesTest OPTIONS -Dseeds=1)

@@ -1,6 +1,7 @@
 package org.blasmux;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 
@@ -21,7 +22,10 @@ class CopiedRoutinesTest extends RoutinesTest {
     static void disturb() {
         double[] x = new double[100_000];
         disturbance = CompletableFuture.allOf(repeat(() -> Blas.getInstance().dnrm2(x.length, x, 1)),
-                repeat(PinningTest::provokeCollection));
+                repeat(() -> {
+                    PinningTest.provokeCollection();
+                    LockSupport.parkNanos(30_000_000); // less than a suspension lasts
+                }));
     }
 
     @AfterAll

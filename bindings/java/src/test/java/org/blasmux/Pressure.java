@@ -81,6 +81,7 @@ final class Pressure {
                 kept[round % kept.length] = new byte[1 << (12 + random.nextInt(11))];
                 MEGABYTES.addAndGet(kept[round % kept.length].length >> 20);
             } catch (OutOfMemoryError e) {
+                System.out.println(e);
                 FAILURES.incrementAndGet();
             }
         }
