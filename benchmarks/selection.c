@@ -108,7 +108,8 @@ static double least(const struct trial *trial, enum way way) {
 }
 
 static bool ran_on_cpu(const struct trial *trial, enum way way) {
-    return strcmp(trial->reports[way].backend, options.backends[CPU]) == 0;
+    const char *backend = trial->reports[way].backend;
+    return strcmp(backend, options.backends[CPU]) == 0 || strcmp(backend, "small") == 0;
 }
 
 /* A device's first run may load a kernel, so it always gets a second. */

@@ -135,6 +135,7 @@ typedef struct blasmux_backend_info {
     char problem[BLASMUX_TEXT_SIZE]; /* why it is unusable, in the loader's or the driver's words */
     char remedy[BLASMUX_TEXT_SIZE];  /* for the problem; or else what would make it faster, or "" */
     char profile[BLASMUX_TEXT_SIZE]; /* the stored measurements of `device`, or "" */
+    bool is_small;                   /* a CPU back end that takes only small level-3 calls */
     int threads;                     /* of a CPU back end; 0 if its library does not say */
     int device_count;
     int device; /* the one that naming this back end selects, or -1 */

@@ -35,7 +35,7 @@ add_library(blasmux_core OBJECT ${generated}
   buffers/objects.c buffers/queues.c buffers/routines.c buffers/stand_in.c buffers/transfers.c
   call/check.c call/conjugate.c call/dispatch.c call/split.c call/trivial.c
   cpu/batch.c cpu/blocks.c cpu/cpu.c cpu/library.c cpu/matrix_copy.c cpu/overrun.c cpu/rotation.c cpu/vectors.c
-  cpu/complex_return.c cpu/wide.c
+  cpu/complex_return.c cpu/small.c cpu/wide.c
   device/device.c device/pinned.c
   entry/entry.c entry/offer.c entry/xerbla.c
   offload/batch.c offload/engine.c offload/mirror.c offload/offload.c offload/pipeline.c
@@ -50,6 +50,10 @@ add_library(blasmux_core OBJECT ${generated}
   select/route.c select/station.c)
 target_include_directories(blasmux_core PUBLIC . ${BLASMUX_GENERATED_DIR}/src)
 target_compile_definitions(blasmux_core PRIVATE BLASMUX_VERSION="${PROJECT_VERSION}")
+# GCC would clear and copy each call's description with string instructions, which take 25 ns.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  target_compile_options(blasmux_core PRIVATE -mstringop-strategy=libcall)
+endif()
 # Some distributions turn the stack protector on, which would cost small calls a nanosecond.
 # GCC also merges tests into arithmetic on flags, which is slower than branches that are never taken.
 set(keep_branches $<$<C_COMPILER_ID:GNU>:--param=logical-op-non-short-circuit=0>)

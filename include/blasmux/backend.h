@@ -101,6 +101,37 @@ typedef struct blasmux_cpu_operations {
     void (*set_threads)(int count);
 } blasmux_cpu_operations;
 
+/* ---- A back end for small level-3 calls on the CPU ------------------------------------------- */
+
+/* A blasmux_call cut down to what is quick to fill in. The same promises hold, except that a real
+ * routine may say 'C'. */
+typedef struct blasmux_small_call {
+    char side, uplo, transa, transb, diag;
+    int m, n, k;
+    blasmux_scalar alpha, beta;
+    const void *a;
+    void *b, *c;
+    int64_t lda, ldb, ldc;
+} blasmux_small_call;
+
+/* Runs on any thread, cannot fail, and needs no CPU library. */
+typedef void blasmux_small_kernel(const blasmux_small_call *call);
+
+typedef struct blasmux_small_offer {
+    blasmux_small_kernel *kernel;
+    int limit; /* it beats the CPU library if no size is larger */
+} blasmux_small_offer;
+
+typedef blasmux_small_offer blasmux_small_table[BLASMUX_ROUTINE_COUNT][BLASMUX_Z + 1];
+
+typedef struct blasmux_small_operations {
+    /* Fills in what it offers, in a table of zeros. Called when the plug-in registers, so it must
+     * take microseconds. The core uses gemm for the products of a batch. */
+    blasmux_status (*load)(blasmux_library *library, blasmux_small_table offers);
+    /* The largest size that every kernel can do, and is given when the back end is named. */
+    int largest;
+} blasmux_small_operations;
+
 /* ---- A device back end ----------------------------------------------------------------------- */
 
 /* `count` runs of `width` bytes. All distances are in bytes. */
@@ -180,7 +211,8 @@ typedef struct blasmux_device_operations {
     size_t split_scratch;
     /* Whether `compute` may need as much scratch memory again as its operands take. */
     bool doubles_memory;
-    /* Whether the vendor's exit handlers hang in a child that was forked in the middle of a call. */
+    /* Whether the vendor's exit handlers hang in a child that was forked in the middle of a call.
+     */
     bool must_idle_for_fork;
     /* What makes stored measurements stale, besides the libraries that were loaded: environment
      * variables as "$NAME", and small files as glob patterns. NULL-terminated. Optional. */
@@ -241,8 +273,9 @@ typedef struct blasmux_backend {
     int version;      /* BLASMUX_BACKEND_VERSION */
     const char *name; /* lower-case letters and digits; the first plug-in to claim a name has it */
     int rank;         /* among back ends not yet measured, the lowest is tried first */
-    const blasmux_cpu_operations *cpu; /* exactly one of these two */
+    const blasmux_cpu_operations *cpu; /* exactly one of these three */
     const blasmux_device_operations *device;
+    const blasmux_small_operations *small;
 } blasmux_backend;
 
 /* The one symbol that a plug-in exports. `host` and the result last as long as the process. */

@@ -49,7 +49,7 @@ static blasmux_status open_device(const struct backend *backend, struct wish wis
     struct device *device = NULL;
     blasmux_reason reason = BLASMUX_REASON_NAMED;
     blasmux_status status = BLASMUX_OK;
-    if (backend->table->cpu)
+    if (!backend->table->device)
         status = cpu_device(&device);
     else if (!serves_buffers(backend))
         status = fail(BLASMUX_UNAVAILABLE, "%s serves the plain BLAS only", backend->table->name);
@@ -68,9 +68,9 @@ blasmux_status blasmux_device_open(const char *name, int index, blasmux_device *
     blasmux_status status = settings_find_backend(name, &number);
     if (status != BLASMUX_OK)
         return status;
-    if (index < -1 || index >= (number < 0                        ? 0
-                                : registry_at(number)->table->cpu ? 1
-                                                                  : BLASMUX_MAX_DEVICES))
+    if (index < -1 || index >= (number < 0                            ? 0
+                                : !registry_at(number)->table->device ? 1
+                                                                      : BLASMUX_MAX_DEVICES))
         return fail(BLASMUX_INVALID_ARGUMENT, "%s: index is %d, and '%s' has no such device",
                     __func__, index, name);
     if (number < 0)

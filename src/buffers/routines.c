@@ -5,6 +5,7 @@
 #include "buffers/stand_in.h"
 #include "call/check.h"
 #include "call/normalise.h"
+#include "cpu/small.h"
 #include "platform/system.h"
 #include "registry/settings.h"
 #include "report/last_call.h"
@@ -55,7 +56,7 @@ static blasmux_status compute(blasmux_queue *queue, blasmux_call call) {
     blasmux_status status = is_on_device ? device_compute(device, queue->handle, &call)
                                          : stand_in(queue, &call, is_conjugated);
     if (status == BLASMUX_OK)
-        remember_call(&call, is_on_device ? device->backend->number : DEFAULT_CPU, reason);
+        remember_call(&call, is_on_device ? device->backend->number : cpu_place(&call), reason);
     return status;
 }
 

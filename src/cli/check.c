@@ -73,7 +73,8 @@ static bool try_case(struct trial *trial, const struct check_case *next) {
     }
     if (reply.outcome == OUTCOME_OK) {
         trial->right++;
-        trial->on_cpu += !trial->info->is_cpu && strcmp(reply.backend, trial->info->name) != 0;
+        trial->on_cpu += (!trial->info->is_cpu || trial->info->is_small) &&
+                         strcmp(reply.backend, trial->info->name) != 0;
         return true;
     }
     char label[CASE_TEXT_SIZE];
@@ -138,7 +139,7 @@ static void check_backend(const blasmux_backend_info *info, double seconds, bool
     progress_clear();
     printf("%-10s %d calls right", info->name, trial.right);
     if (trial.on_cpu)
-        printf(" (%d of them left to the CPU)", trial.on_cpu);
+        printf(" (%d of them left to the CPU%s)", trial.on_cpu, info->is_small ? " library" : "");
     printf(", %d wrong, in %.1f s\n", trial.faults, seconds_now() - start);
     if (*trial.lacks_buffers)
         printf("%-10s left out the calls on buffers: %s\n", "", trial.lacks_buffers);

@@ -155,7 +155,7 @@ static bool try_backends(struct sample *sample, bool wants_cpu) {
     bool is_passed = true;
     for (int backend = 0; backend < blasmux_backend_count(); backend++) {
         const blasmux_backend_info *info = inspect_backend(backend);
-        if (info->is_cpu != wants_cpu)
+        if (info->is_cpu != wants_cpu || (info->is_small && !is_named(sample, backend)))
             continue;
         if (info->usable && !sample->reference)
             compute_reference(sample, info->name);

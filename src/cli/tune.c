@@ -103,7 +103,8 @@ static const char *reason_to_skip(const blasmux_backend_info *info) {
 
 static const char *cpu_backend(void) {
     for (int backend = 0; backend < blasmux_backend_count(); backend++)
-        if (inspect_backend(backend)->is_cpu && inspect_backend(backend)->usable)
+        if (inspect_backend(backend)->is_cpu && !inspect_backend(backend)->is_small &&
+            inspect_backend(backend)->usable)
             return blasmux_backend_name(backend);
     errx(EXIT_FAILURE, "there is no usable CPU back end; 'blasmux info' says why");
 }

@@ -3,6 +3,7 @@
 
 #include "call/split.h"
 #include "cpu/library.h"
+#include "cpu/small.h"
 #include "platform/crew.h"
 #include "platform/system.h"
 #include "registry/lifetime.h"
@@ -21,7 +22,8 @@ enum { LIBRARY_SCALES = 256 * 256 * 256 };
 
 struct shared_batch {
     const blasmux_call *call;
-    int64_t each; /* products in a piece */
+    bool is_small; /* whether the back end for small calls takes the products */
+    int64_t each;  /* products in a piece */
     fenv_t floating_point;
     _Atomic int64_t taken, pieces_left;
 };
@@ -46,7 +48,10 @@ static void do_piece(void *context) {
     int64_t first = atomic_fetch_add(&batch->taken, batch->each);
     for (int64_t i = first; i < MIN(first + batch->each, batch->call->batch.count); i++) {
         blasmux_call product = part_of_batch(*batch->call, i, 1);
-        run_unthreaded(&product, NULL);
+        if (batch->is_small)
+            small_compute(&product);
+        else
+            run_unthreaded(&product, NULL);
     }
     batch->pieces_left--;
 }
@@ -64,16 +69,21 @@ void run_batch(const blasmux_call *call) {
     static struct crew crew;
     static atomic_flag is_busy = ATOMIC_FLAG_INIT;
     int threads = batch_threads(call);
+    bool is_small = small_is_chosen(call);
     if (threads == 1) {
         for (int64_t i = 0; i < call->batch.count; i++) {
             blasmux_call product = part_of_batch(*call, i, 1);
-            library_call(&product);
+            if (is_small)
+                small_compute(&product);
+            else
+                library_call(&product);
         }
         return;
     }
     enum { MOST_PIECES = 1 << 20 };
     double wanted = MIN(flops_of(call) / PIECE_FLOPS, MOST_PIECES);
-    struct shared_batch batch = {call, .each = howmany(call->batch.count, (int64_t)wanted)};
+    struct shared_batch batch = {call, is_small,
+                                 .each = howmany(call->batch.count, (int64_t)wanted)};
     int pieces = (int)howmany(call->batch.count, batch.each);
     batch.pieces_left = pieces;
     fegetenv(&batch.floating_point);

@@ -7,6 +7,7 @@
 #include "cpu/matrix_copy.h"
 #include "cpu/overrun.h"
 #include "cpu/rotation.h"
+#include "cpu/small.h"
 #include "cpu/vectors.h"
 #include "report/message.h"
 
@@ -93,6 +94,10 @@ static void sum_of_parts(const blasmux_call *call) {
 }
 
 void cpu_run(const blasmux_call *call) {
+    if (!is_batch(call) && small_is_chosen(call)) {
+        small_compute(call);
+        return;
+    }
     if (library_overruns(call)) {
         run_without_overrun(call);
         return;

@@ -14,6 +14,24 @@ static void compute_or_exit(const blasmux_call *call) {
         exit_with_message();
 }
 
+static blasmux_status run_on_cpu(const blasmux_call *call) {
+    cpu_run(call);
+    return BLASMUX_OK;
+}
+
+/* Below level 3, a call that missed the short cut only for needing the core's help needs no route.
+ */
+static void compute_narrow(const blasmux_call *call) {
+    if (level_of(call) == 3 || !suits_short_cut(call)) {
+        compute_or_exit(call);
+        return;
+    }
+    blasmux_call plain = *call;
+    if (settle_or_run(&plain, normalise(&plain), run_on_cpu) != BLASMUX_OK)
+        exit_with_message();
+    remember_call(call, DEFAULT_CPU, BLASMUX_REASON_LOW_LEVEL);
+}
+
 static int fortran_position(const blasmux_call *call, struct bad_argument bad) {
     return has_trait(call, MATRIX_COPY) ? bad.position : bad.position - 1;
 }
@@ -23,7 +41,7 @@ void enter_from_fortran(const blasmux_call *call, const char *name) {
     if (bad.position)
         report_to_xerbla(name, fortran_position(call, bad), false);
     else
-        compute_or_exit(call);
+        compute_narrow(call);
 }
 
 void enter_from_cblas(const blasmux_call *call, const char *name) {
@@ -31,7 +49,7 @@ void enter_from_cblas(const blasmux_call *call, const char *name) {
     if (bad.position)
         report_to_cblas_xerbla(name, bad.position, bad.name, false);
     else
-        compute_or_exit(call);
+        compute_narrow(call);
 }
 
 /* No product of two such numbers overflows 32 bits. */
@@ -48,10 +66,10 @@ void enter_wide(const blasmux_call *call, const char *name, bool is_cblas) {
         report_to_cblas_xerbla(name, bad.position, bad.name, true);
     else if (bad.position)
         report_to_xerbla(name, fortran_position(call, bad), true);
-    else if (is_modest(call) && takes_short_cut(&column_major))
-        cpu_run(&column_major);
-    else
+    else if (!is_modest(call) || !takes_short_cut(&column_major))
         compute_or_exit(call);
+    else if (!runs_on_small(&column_major))
+        cpu_run(&column_major);
 }
 
 static bool is_same_letter(const char *first, const char *second) {

@@ -7,6 +7,7 @@
 #include "cpu/cpu.h"
 #include "cpu/library_calls.h"
 #include "cpu/overrun.h"
+#include "cpu/small.h"
 #include "entry/options.h"
 #include "registry/settings.h"
 #include "report/last_call.h"
@@ -38,6 +39,23 @@ ALWAYS_INLINE bool enters_short_cut(blasmux_call *call) {
 /* Both steps, for a call that is known to be valid. */
 ALWAYS_INLINE bool takes_short_cut(blasmux_call *call) {
     return suits_short_cut(call) && enters_short_cut(call);
+}
+
+/* On the short cut: computes the call if the back end for small calls wins it. A batch is only
+ * recorded, since cpu_run hands over its products. */
+ALWAYS_INLINE bool runs_on_small(const blasmux_call *call) {
+    if (!small_wins(call))
+        return false;
+    remember_call(call, small_backend.number, BLASMUX_REASON_SMALL);
+    if (is_batch(call))
+        return false;
+    small_compute(call);
+    return true;
+}
+
+/* By value, so that the entry point's own description can stay in registers. */
+ALWAYS_INLINE void run_in_core(blasmux_call call) {
+    cpu_run(&call);
 }
 
 /* Keeps the call before it from becoming a jump. For one with arguments on the stack, the compiler

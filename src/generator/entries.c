@@ -126,13 +126,15 @@ static void emit_pass_through(const struct signature *signature, const char *own
 static void emit_short_cut(const struct signature *signature) {
     struct signature own = signature_of(signature->routine, signature->precision, FORTRAN);
     bool in_core = signature->routine->flags & IN_CORE;
+    if (signature->routine->level == 3)
+        emit("    if (LIKELY(runs_on_small(&call)))\n        return;\n");
     if (signature->interface == FORTRAN && !in_core && !(signature->routine->flags & MATRIX_COPY)) {
         emit_pass_through(signature, own.name);
         return;
     }
     emit_value(signature);
     if (in_core)
-        emit("    cpu_run(&call);\n");
+        emit("    run_in_core(call);\n");
     else
         emit("    call_%s(&call);\n", own.name);
     emit_return(signature);

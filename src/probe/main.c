@@ -61,6 +61,17 @@ static void probe_cpu(void) {
     profile.threads = status == BLASMUX_OK ? library_threads() : 0;
 }
 
+/* It is of no use without a CPU library for all other calls. */
+static void probe_small(const struct backend *backend) {
+    static blasmux_small_table offers;
+    blasmux_library library = {.remedy = "make the CPU back end usable"};
+    blasmux_status status = backend->table->small->load(&library, offers);
+    SET_TEXT(library.file, "%s", backend->file);
+    if (status == BLASMUX_OK)
+        status = library_load(settings_cpu_library(), &(blasmux_library){0});
+    note_library(&library, status);
+}
+
 static double seconds_of(struct timeval time) {
     return (double)time.tv_sec + 1e-6 * (double)time.tv_usec;
 }
@@ -132,6 +143,8 @@ int main(int argc, char **argv) {
         announce("loading the libraries of %s", backend->file);
         if (backend->table->cpu)
             probe_cpu();
+        else if (backend->table->small)
+            probe_small(backend);
         else
             probe_devices(backend,
                           (struct wish){(int)request[DEVICE], request[RANK], request[ALLOWS_CPU]},

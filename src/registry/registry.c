@@ -1,6 +1,7 @@
 /* Finds plug-ins and keeps their tables. */
 #include "registry/registry.h"
 
+#include "cpu/small.h"
 #include "platform/loader.h"
 #include "platform/text.h"
 #include "registry/lifetime.h"
@@ -34,11 +35,11 @@ static bool is_plain_name(const char *name) {
            name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789")] == '\0';
 }
 
-static blasmux_status check_table(const blasmux_backend *table) {
+static blasmux_status admit(const blasmux_backend *table) {
     if (!table || table->version != BLASMUX_BACKEND_VERSION)
         return fail(BLASMUX_UNAVAILABLE, "built for version %d of the plug-in interface, not %d",
                     table ? table->version : 0, BLASMUX_BACKEND_VERSION);
-    if (!is_plain_name(table->name) || !table->cpu == !table->device)
+    if (!is_plain_name(table->name) || !!table->cpu + !!table->device + !!table->small != 1)
         return fail(BLASMUX_UNAVAILABLE, "its table needs a plain name and one set of operations");
     for (int i = 0; i < count; i++)
         if (strcmp(backends[i].table->name, table->name) == 0)
@@ -48,7 +49,7 @@ static blasmux_status check_table(const blasmux_backend *table) {
         return fail(BLASMUX_UNAVAILABLE, "%s is already the CPU back end", cpu->file);
     if (count == BLASMUX_MAX_BACKENDS)
         return fail(BLASMUX_UNAVAILABLE, "there are already %d back ends", BLASMUX_MAX_BACKENDS);
-    return BLASMUX_OK;
+    return table->small ? small_adopt(table->small, count) : BLASMUX_OK;
 }
 
 static void add_plugin(const char *path) {
@@ -59,7 +60,7 @@ static void add_plugin(const char *path) {
     __typeof__(blasmux_backend_entry) *entry =
         module ? loader_symbol(module, "blasmux_backend_entry") : NULL;
     const blasmux_backend *table = entry ? entry(&HOST) : NULL;
-    if (!entry || check_table(table) != BLASMUX_OK) {
+    if (!entry || admit(table) != BLASMUX_OK) {
         note_problem(path, blasmux_error_message());
         return;
     }

@@ -71,7 +71,7 @@ void log_call(const blasmux_call *call, double seconds) {
     int routine = (int)call->routine * PRECISION_COUNT + (int)call->precision;
     count(&book->by_reason[last_call.backend][last_call.reason], seconds);
     count(&book->by_routine[routine], seconds);
-    if (last_call.backend < DEFAULT_CPU)
+    if (last_call.backend < DEFAULT_CPU && registry_at(last_call.backend)->table->device)
         count(&book->offloaded[routine], seconds);
     if (settings.log & LOG_CALLS)
         print_call(call, seconds);

@@ -2,6 +2,7 @@
 #include "call/normalise.h"
 #include "call/sample.h"
 #include "cpu/library.h"
+#include "cpu/small.h"
 #include "registry/lifetime.h"
 #include "registry/settings.h"
 #include "report/last_call.h"
@@ -78,10 +79,12 @@ static struct last_call foresee(const blasmux_call *call, const struct outlooks 
     blasmux_reason reason = BLASMUX_REASON_CPU_FASTER;
     if (is_trivial(call))
         return placed(call, DEFAULT_CPU, BLASMUX_REASON_TRIVIAL);
+    if (named >= 0 && registry_at(named)->table->small && !small_is_chosen(call))
+        return placed(call, DEFAULT_CPU, BLASMUX_REASON_DECLINED);
     if (named >= 0)
         return placed(call, named, BLASMUX_REASON_NAMED);
     if (is_small(call))
-        return placed(call, DEFAULT_CPU, BLASMUX_REASON_SMALL);
+        return placed(call, cpu_place(call), BLASMUX_REASON_SMALL);
     if (!best)
         return placed(call, DEFAULT_CPU, main_obstacle(outlooks));
     if (!lifetime_allows_devices(&reason) || !beats_cpu(best->seconds, outlooks->cpu_seconds))

@@ -34,7 +34,9 @@ blasmux_status blasmux_inspect(int number, blasmux_backend_info *info) {
         return BLASMUX_INVALID_ARGUMENT;
     if (!info)
         return fail(BLASMUX_INVALID_ARGUMENT, "info is NULL");
-    *info = (blasmux_backend_info){.name = backend->table->name, .is_cpu = backend->table->cpu};
+    *info = (blasmux_backend_info){.name = backend->table->name,
+                                   .is_cpu = !backend->table->device,
+                                   .is_small = backend->table->small};
     /* Checking a CPU device would mean a long compilation, for a device that few will name. */
     struct survey survey = {backend, current_wish(false), CHECKED, .is_fresh = true};
     struct profile *profile = survey_run(&survey);
@@ -50,7 +52,7 @@ blasmux_status blasmux_tune(int number, blasmux_progress *progress, void *contex
     const struct backend *backend = registry_find(number);
     if (!backend)
         return BLASMUX_INVALID_ARGUMENT;
-    if (backend->table->cpu)
+    if (!backend->table->device)
         return fail(BLASMUX_INVALID_ARGUMENT, "%s has no device: it is measured beside each device",
                     backend->table->name);
     struct survey survey = {backend, current_wish(false), TUNED, true, progress, context,

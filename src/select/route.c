@@ -2,6 +2,7 @@
 #include "select/route.h"
 
 #include "cpu/loan.h"
+#include "cpu/small.h"
 #include "cpu/wide.h"
 #include "offload/offload.h"
 #include "registry/lifetime.h"
@@ -18,7 +19,8 @@ static struct choice choose_named(const struct backend *backend, const blasmux_c
         choice.device = station_device(backend, current_wish(true), &choice.reason);
     if (choice.reason == BLASMUX_REASON_NO_DEVICE && !settings.strict)
         warn_of_fallback(backend);
-    if (choice.device && !offload_supports(choice.device, call))
+    if ((choice.device && !offload_supports(choice.device, call)) ||
+        (backend->table->small && !small_is_chosen(call)))
         choice = (struct choice){.reason = BLASMUX_REASON_DECLINED};
     return choice;
 }
@@ -73,12 +75,12 @@ blasmux_status route_as(const blasmux_call *call, struct choice choice) {
     }
     if (is_strict && named >= 0)
         status = refuse(registry_at(named), call, choice.reason);
-    if (status == BLASMUX_OK && current_loan)
+    if (status == BLASMUX_OK && current_loan && !small_is_chosen(call))
         current_loan->stays = true;
     else if (status == BLASMUX_OK)
         status = cpu_run_wide(call);
     if (status == BLASMUX_OK)
-        remember_call(call, DEFAULT_CPU, choice.reason);
+        remember_call(call, cpu_place(call), choice.reason);
     return status;
 }
 

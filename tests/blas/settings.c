@@ -48,20 +48,20 @@ static void assert_calls(const char *const *environment, const char *backend, co
 #define TIME " time=[0-9]+\\.[0-9]{3}ms\n"
 
 TEST(by_default_nothing_is_printed) {
-    assert_calls(NULL, "openblas", SILENCE);
+    assert_calls(NULL, "small", SILENCE);
 }
 
 TEST(values_ignore_case_and_surrounding_spaces) {
     assert_calls(WORDS("BLASMUX_BACKEND= TestDevice\t", "BLASMUX_STRICT=True ", "BLASMUX_DEVICE= 0",
                        "BLASMUX_LOG=OFF", "BLASMUX_DEVICE_MEMORY= 1.5 gb ", "BLASMUX_THREADS=2 "),
                  "testdevice", SILENCE);
-    assert_calls(WORDS("BLASMUX_BACKEND=AUTO"), "openblas", SILENCE);
+    assert_calls(WORDS("BLASMUX_BACKEND=AUTO"), "small", SILENCE);
 }
 
 TEST(a_blank_value_means_unset) {
     assert_calls(WORDS("BLASMUX_BACKEND= ", "BLASMUX_STRICT= ", "BLASMUX_LOG= ", "BLASMUX_DEVICE= ",
                        "BLASMUX_CPU_LIBRARY= ", "BLASMUX_PLUGIN_PATH= ", "BLASMUX_THREADS= "),
-                 "openblas", SILENCE);
+                 "small", SILENCE);
 }
 
 TEST(an_unknown_value_gets_one_line_with_the_valid_ones) {
@@ -75,7 +75,7 @@ TEST(an_unknown_value_gets_one_line_with_the_valid_ones) {
         {"BLASMUX_DEVICE=first", ONE_LINE("BLASMUX_DEVICE " ANY "'first'" ANY "from 0")},
         {"BLASMUX_DEVICE_MEMORY=lots", ONE_LINE("BLASMUX_DEVICE_MEMORY" ANY "'lots'" ANY "512M")}};
     for (int i = 0; i < LENGTH(CASES); i++)
-        assert_calls(WORDS(CASES[i][0]), "openblas", CASES[i][1]);
+        assert_calls(WORDS(CASES[i][0]), "small", CASES[i][1]);
 }
 
 TEST(an_unknown_back_end_ends_a_strict_program) {
@@ -128,23 +128,23 @@ TEST(a_refused_value_changes_nothing_and_a_thread_overrides_the_process) {
     assert_int_equal(blasmux_set_thread_backend(NULL), BLASMUX_OK);
     assert_next_call_runs_on("testdevice");
     assert_int_equal(blasmux_set_backend(""), BLASMUX_OK);
-    assert_next_call_runs_on("openblas");
+    assert_next_call_runs_on("small");
     assert_int_equal(blasmux_set("cpu_library", "libblis.so"), BLASMUX_INVALID_ARGUMENT);
 }
 
 TEST(the_log_has_a_line_for_each_call) {
-    assert_calls(WORDS("BLASMUX_LOG= Calls"), "openblas",
+    assert_calls(WORDS("BLASMUX_LOG= Calls"), "small",
                  "^blasmux: dscal n=0 backend=openblas reason=trivial" TIME
                  "blasmux: ddot n=2 backend=openblas reason=level-1-2" TIME
-                 "blasmux: dgemm transa=N transb=T m=2 n=1 k=3 backend=openblas reason=small" TIME
+                 "blasmux: dgemm transa=N transb=T m=2 n=1 k=3 backend=small reason=small" TIME
                  "$");
     assert_calls(WORDS("BLASMUX_LOG=calls", "BLASMUX_BACKEND=testdevice"), "testdevice",
                  "k=3 backend=testdevice reason=named" TIME "$");
 }
 
 TEST(the_summary_counts_calls_by_reason_and_by_routine) {
-    assert_calls(WORDS("BLASMUX_LOG=summary"), "openblas",
-                 "^blasmux: summary: 3 calls in .*\nblasmux: openblas +1 " ANY
+    assert_calls(WORDS("BLASMUX_LOG=summary"), "small",
+                 "^blasmux: summary: 3 calls in .*\nblasmux: small +1 " ANY
                  "% +small: .*\nblasmux: dgemm +1 +[0-9.]+ +0\n");
     assert_calls(WORDS("BLASMUX_LOG=summary, calls", "BLASMUX_BACKEND=testdevice"), "testdevice",
                  TIME "blasmux: summary: 3 calls in .*\nblasmux: testdevice +[12] " ANY
@@ -164,7 +164,7 @@ TEST(an_unusable_cpu_library_is_named_and_replaced_unless_strict) {
         {"BLASMUX_CPU_LIBRARY=libm.so.6", ONE_LINE("libm.so.6")},
         {"BLASMUX_CPU_LIBRARY=../../lib/blasmux/libblas.so.3", ONE_LINE("blasmux itself")}};
     for (int i = 0; i < LENGTH(CASES); i++) {
-        assert_calls(WORDS(CASES[i][0]), "openblas", CASES[i][1]);
+        assert_calls(WORDS(CASES[i][0]), "small", CASES[i][1]);
         assert_calls(WORDS(CASES[i][0], "BLASMUX_STRICT=1"), "", CASES[i][1]);
     }
 }

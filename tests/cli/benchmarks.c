@@ -43,7 +43,9 @@ TEST(selection_writes_a_row_for_each_call) {
     expect_status(child, 0);
     expect_text(child, "^3 calls from seed 1 .* 0 offloaded");
     struct child csv = run_command(WORDS("cat", "calls.csv"), NULL);
-    assert_int_equal(count_in(csv.output, ",openblas,small,testdevice,"), 3);
+    assert_int_equal(count_in(csv.output, ",openblas,small,testdevice,") +
+                         count_in(csv.output, ",small,small,testdevice,"),
+                     3);
     child_free(&csv);
 }
 

@@ -124,11 +124,12 @@ TEST(info_survives_a_crash_and_names_broken_plug_ins) {
 }
 
 TEST(info_explains_a_choice) {
-    const struct child *child = BLASMUX("info", "--explain", "DGEMM", "8", "8", "4");
+    const struct child *child = BLASMUX("info", "--explain", "DGEMM", "4", "4", "2");
     expect_status(child, 0);
-    expect_text(child, "^dgemm 8 8 4$");
+    expect_text(child, "^dgemm 4 4 2$");
     expect_text(child, "^openblas +[0-9.]+ ");
-    expect_text(child, "^Choice: openblas \\(too small");
+    expect_text(child, "^Choice: small \\(too small");
+    expect_text(BLASMUX("info", "--explain", "dgemm", "40"), "^Choice: openblas \\(too small");
 }
 
 TEST(info_prints_json) {
@@ -145,8 +146,7 @@ TEST(check_covers_each_back_end) {
     const struct child *child = BLASMUX("check", "--quick", "--time", "600");
     expect_status(child, 0);
     expect_text(child, "^openblas +[0-9]{3} calls right, 0 wrong");
-    expect_text(child,
-                "^testdevice [0-9]{3} calls right \\([1-4][0-9]{2} of them left to the CPU");
+    expect_text(child, "^testdevice [0-9]{3} calls right \\([1-4][0-9]{2} of them left to the CPU");
     expect_text(child, "^PASSED$");
 }
 

@@ -53,7 +53,7 @@ static void *compute_on(void *own_backend) {
         assert_true(blasmux_last_call(&report));
         if (own_backend)
             assert_string_equal(report.backend, own_backend);
-        else if (strcmp(report.backend, "openblas") != 0)
+        else if (strcmp(report.backend, "openblas") != 0 && strcmp(report.backend, "small") != 0)
             assert_string_equal(report.reason_name, "named");
     }
     computing--;

@@ -72,7 +72,7 @@ TEST(one_summary_counts_each_call_of_every_process_once) {
     expect_text(child, "summary: 8 calls");
     expect_text(child, "program +2 .* small:");
     expect_text(child, "testdevice +2 .* named:");
-    expect_text(child, "openblas +2 .* small:");
+    expect_text(child, "small +2 .* small:");
     expect_text(child, "dgemm +8 .* 2$");
 }
 

@@ -120,9 +120,9 @@ static void emit_give_back(const struct signature *signature, const char *field)
 static void emit_short_cut(const struct signature *signature) {
     emit("    unsigned collections = collections_so_far();\n    bool is_lent = true;\n");
     for_each_operand(signature, emit_borrow);
-    emit("    if (LIKELY(is_lent))\n");
+    emit("    if (LIKELY(is_lent) && !runs_on_small(&call))\n");
     if (signature->routine->flags & IN_CORE)
-        emit("        cpu_run(&call);\n");
+        emit("        run_in_core(call);\n");
     else
         emit("        call_%s(&call);\n",
              signature_of(signature->routine, signature->precision, FORTRAN).name);

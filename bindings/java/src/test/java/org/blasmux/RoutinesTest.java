@@ -98,7 +98,7 @@ class RoutinesTest {
         BLAS.sgemm("no transpose", " n ", 2, 2, 2, 1, a, 2, a, 2, 0, c, 2);
         assertArrayEquals(new float[] {7, 10, 15, 22}, c);
         String named = System.getenv("BLASMUX_BACKEND");
-        assertEquals(named.isEmpty() ? "openblas" : named, Blasmux.lastCall().get().backend);
+        assertEquals(named.isEmpty() ? "small" : named, Blasmux.lastCall().get().backend);
     }
 
     /** The largest of the demands that the exceptions make of an operand. */

@@ -27,7 +27,7 @@ class SelectionTest {
 
     @Test
     void theLastCallSaysWhereAndWhy() {
-        assertEquals("dgemm on openblas: too small for any device", multiply().toString());
+        assertEquals("dgemm on small: too small for any device", multiply().toString());
         Blasmux.force(" TestDevice ");
         assertEquals("testdevice", multiply().backend);
         assertEquals("named", multiply().reason);
@@ -39,7 +39,7 @@ class SelectionTest {
     void aThreadMayNameItsOwnBackEnd() {
         Blasmux.forceInThisThread("testdevice");
         assertEquals("testdevice", multiply().backend);
-        assertEquals("openblas", CompletableFuture.supplyAsync(SelectionTest::multiply).join().backend);
+        assertEquals("small", CompletableFuture.supplyAsync(SelectionTest::multiply).join().backend);
     }
 
     @Test
