@@ -50,16 +50,19 @@ add_library(blasmux_core OBJECT ${generated}
   select/route.c select/station.c)
 target_include_directories(blasmux_core PUBLIC . ${BLASMUX_GENERATED_DIR}/src)
 target_compile_definitions(blasmux_core PRIVATE BLASMUX_VERSION="${PROJECT_VERSION}")
-# GCC would clear and copy each call's description with string instructions, which take 25 ns.
-if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  target_compile_options(blasmux_core PRIVATE -mstringop-strategy=libcall)
-endif()
 # Some distributions turn the stack protector on, which would cost small calls a nanosecond.
 # GCC also merges tests into arithmetic on flags, which is slower than branches that are never taken.
-set(keep_branches $<$<C_COMPILER_ID:GNU>:--param=logical-op-non-short-circuit=0>)
+# On x86 it clears a call's description with a string instruction, which takes 25 ns.
+set(tuning "")
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  list(APPEND tuning --param=logical-op-non-short-circuit=0)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    list(APPEND tuning -mstringop-strategy=libcall)
+  endif()
+endif()
 set_source_files_properties(
   ${BLASMUX_GENERATED_DIR}/src/entry/cblas.c ${BLASMUX_GENERATED_DIR}/src/entry/fortran.c
-  PROPERTIES COMPILE_OPTIONS "-fno-stack-protector;-fno-tree-vectorize;${keep_branches}")
+  PROPERTIES COMPILE_OPTIONS "-fno-stack-protector;-fno-tree-vectorize;${tuning}")
 target_link_libraries(blasmux_core PUBLIC blasmux_headers Threads::Threads ${CMAKE_DL_LIBS} m)
 
 add_library(blasmux SHARED)

@@ -3,15 +3,23 @@
 #include "product.h"
 #include "triangular.h"
 
-static NEVER_INLINE void gemm_in_bands(const blasmux_small_call *call) {
+ALWAYS_INLINE void multiply_in_bands(const blasmux_small_call *call, bool is_triangle) {
     vector panels[TILE_VECTORS][LARGEST_SIZE];
-    for (int row = 0; row < call->m; row += BAND_ROWS) {
+    int rows = is_triangle ? call->n : call->m;
+    for (int row = 0; row < rows; row += BAND_ROWS) {
         struct band band;
-        start_band(&band, call, row, call->m, call->k);
+        start_band(&band, call, row, rows, call->k);
         band.terms[0].left = left_of(&band, call->a, call->lda, call->transa, panels);
         band.terms[0].right = right_of(call);
-        multiply_whole(&band);
+        if (is_triangle)
+            multiply_triangle(&band, call->uplo);
+        else
+            multiply_whole(&band);
     }
+}
+
+static NEVER_INLINE void gemm_in_bands(const blasmux_small_call *call) {
+    multiply_in_bands(call, false);
 }
 
 /* The quickest products cannot afford to describe their band in memory. `columns` is 0 unless they
@@ -45,14 +53,7 @@ static void gemm(const blasmux_small_call *call) {
 }
 
 static void gemmtr(const blasmux_small_call *call) {
-    vector panels[TILE_VECTORS][LARGEST_SIZE];
-    for (int row = 0; row < call->n; row += BAND_ROWS) {
-        struct band band;
-        start_band(&band, call, row, call->n, call->k);
-        band.terms[0].left = left_of(&band, call->a, call->lda, call->transa, panels);
-        band.terms[0].right = right_of(call);
-        multiply_triangle(&band, call->uplo);
-    }
+    multiply_in_bands(call, true);
 }
 
 static void symmetric_on_left(const blasmux_small_call *call, bool is_hermitian) {

@@ -147,7 +147,8 @@ ALWAYS_INLINE vector shuffle(vector first, vector second, integers picks) {
 ALWAYS_INLINE vector zip(vector first, vector second, int half) {
     integers element = lane_numbers() / PARTS, part = lane_numbers() % PARTS;
     return shuffle(first, second,
-                   element % 2 * LANES + element / 2 * PARTS + part + half * (LANES / 2));
+                   element % 2 * LANES + element / 2 * PARTS + part +
+                       (lane_integer)half * (LANES / 2));
 }
 
 /* Multiplies the imaginary parts by `sign`, so that -1 conjugates. */

@@ -31,12 +31,12 @@ ALWAYS_INLINE void transpose(vector *square, int edge) {
     /* The rows of the result now follow one another without gaps. */
     if (edge == WIDTH)
         return;
-    integers is_kept = lane_numbers() < edge * PARTS;
+    integers is_kept = lane_numbers() < (lane_integer)edge * PARTS;
     UNROLLED
     for (int i = 0; i < edge; i++)
-        square[i] =
-            shuffle(zipped[i * edge / WIDTH], (vector){0},
-                    (is_kept & (lane_numbers() + i * edge % WIDTH * PARTS)) | (~is_kept & LANES));
+        square[i] = shuffle(zipped[i * edge / WIDTH], (vector){0},
+                            (is_kept & (lane_numbers() + (lane_integer)i * edge % WIDTH * PARTS)) |
+                                (~is_kept & LANES));
 }
 
 /* Up to WIDTH stored columns, which are to be the rows of a panel. */

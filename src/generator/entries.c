@@ -134,7 +134,7 @@ static void emit_short_cut(const struct signature *signature) {
     }
     emit_value(signature);
     if (in_core)
-        emit("    run_in_core(call);\n");
+        emit(signature->routine->level == 3 ? "    run_in_core(call);\n" : "    cpu_run(&call);\n");
     else
         emit("    call_%s(&call);\n", own.name);
     emit_return(signature);
