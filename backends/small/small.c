@@ -19,7 +19,7 @@ typedef uint8_t limits[FAMILY_COUNT][BLASMUX_Z + 1];
 static const limits AVX512_LIMITS = {
     {16, 16, 32, 16}, {32, 32, 32, 16}, {32, 32, 24, 16}, {32, 32, 32, 16}, {32, 32, 32, 16}};
 static const limits AVX2_LIMITS = {
-    {16, 16, 8, 8}, {16, 8, 8, 4}, {16, 16, 8, 8}, {16, 8, 16, 8}, {8, 8, 16, 16}};
+    {16, 16, 8, 6}, {16, 8, 8, 4}, {16, 16, 8, 6}, {16, 8, 16, 8}, {8, 8, 16, 16}};
 #endif
 static const limits BASELINE_LIMITS = {
     {8, 8, 4, 4}, {4, 4, 2, 2}, {4, 4, 4, 4}, {4, 4, 4, 4}, {4, 4, 4, 4}};
