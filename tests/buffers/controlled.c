@@ -58,7 +58,7 @@ static void pinned_copies_and_waits_are_queued_while_the_caller_goes_on(void) {
 
 /* A staged copy of columns of this length carries their padding too. */
 static void the_plain_blas_does_not_stage_pinned_memory(void) {
-    enum { ORDER = 301, COUNT = ORDER * ORDER, BYTES = 3 * COUNT * sizeof(float) };
+    enum { ORDER = 301, COUNT = ORDER * ORDER, BYTES = sizeof(float) * 3 * COUNT };
     float *hosts[] = {malloc(BYTES), NULL};
     EXPECT_OK(blasmux_host_allocate(the_device(), BYTES, (void **)&hosts[1]));
     for (int is_pinned = 0; is_pinned < 2; is_pinned++) {

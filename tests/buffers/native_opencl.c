@@ -59,7 +59,9 @@ TEST(a_queue_of_the_programs_own_context_gets_a_device_of_its_own) {
     assert_true(seconds > 0);
 
     enum { STAGED = 1 << 20 };
-    static char large[STAGED] = {1, [STAGED - 1] = 2};
+    static char large[STAGED];
+    large[0] = 1;
+    large[STAGED - 1] = 2;
     blasmux_buffer *own = buffer_with(queue, large, STAGED);
     expect_contents(queue, own, large, STAGED);
     blasmux_buffer_destroy(own);
