@@ -68,7 +68,7 @@ static void the_plain_blas_does_not_stage_pinned_memory(void) {
         int64_t before = counters().bytes_up;
         cblas_sgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, ORDER, ORDER, ORDER, 1, a, ORDER, b,
                     ORDER, 0, c, ORDER);
-        assert_int_equal(counters().bytes_up - before == BYTES / 3 * 2, is_pinned);
+        assert_int_equal(counters().bytes_up - before == BYTES / 3 * 2L, is_pinned);
         for (int i = 0; i < COUNT; i++)
             assert_true(c[i] == ORDER);
     }

@@ -23,6 +23,7 @@ static CBLAS_TRANSPOSE transpose(char letter) {
     return CblasNoTrans + (int)(strchrnul(LETTERS, letter) - LETTERS);
 }
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a member's name */
 #define OPERAND(INT, place, name) first_address(call, place), INT(name.stride), INT(batch.name)
 #define NUMBERS(INT, alpha, beta)                                                                  \
     INT(m), INT(n), INT(k), alpha, OPERAND(INT, AT_A, a), OPERAND(INT, AT_B, b), beta,             \

@@ -51,7 +51,8 @@ TEST(a_library_name_stays_text_in_json_and_svg) {
 }
 
 TEST(json_has_null_for_what_was_not_measured) {
-    const struct child *child = BLASMUX("bench", "ddot 9", "-w", "openblas," PEER, "--json=-");
+    const char *contenders = "openblas," PEER;
+    const struct child *child = BLASMUX("bench", "ddot 9", "-w", contenders, "--json=-");
     expect_status(child, 0);
     expect_text(child, "\"status\": \"ok\",\n +\"median_ms\": [0-9.e-]+,$");
     expect_text(child, "\"status\": \"absent\",\n +\"median_ms\": null,$");
