@@ -99,7 +99,10 @@ void station_start(const struct backend *backend, int index) {
         return;
     double start = seconds_now();
     struct device *device = NULL;
-    if (device_open(backend, index, &device) == BLASMUX_OK)
+    blasmux_status status = device_open(backend, index, &device);
+    if (status == BLASMUX_NO_MEMORY) /* another process may let go */
+        status = device_open(backend, index, &device);
+    if (status == BLASMUX_OK)
         check_identity(backend, device);
     else
         record_problem(backend);

@@ -33,7 +33,9 @@ endfunction()
 add_buffer_suites(openblas 2 BACKEND openblas)
 add_buffer_suites(testdevice 1 BACKEND testdevice
   ENVIRONMENT OPENBLAS_NUM_THREADS=1 TESTDEVICE_LARGEST_SOLVE=5)
-add_buffer_suites(delayed 4 BACKEND testdevice ENVIRONMENT TESTDEVICE_DELAYS=2 LABELS slow)
+# The test device computes with OpenBLAS, whose own threads can hang a fork.
+add_buffer_suites(delayed 4 BACKEND testdevice LABELS slow
+  ENVIRONMENT OPENBLAS_NUM_THREADS=1 TESTDEVICE_DELAYS=2)
 add_buffer_suites(clblast_s 1 BACKEND clblast ENVIRONMENT TEST_PRECISIONS=s)
 add_buffer_suites(clblast_dcz 2 BACKEND clblast ENVIRONMENT TEST_PRECISIONS=dcz LABELS slow
   TIMEOUT 3600)
