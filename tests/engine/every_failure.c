@@ -57,12 +57,14 @@ static void check_device_still_works(const struct problem *problem) {
     assert_string_equal(last_reason(), "named");
 }
 
-/* A device lost at the very end of a call is noticed by the next. */
-static void check_device_is_retired(const struct problem *problem) {
+/* A device lost at the very end of a call is noticed by the next. One that would not even open
+ * counts as absent. */
+static void check_device_is_retired(const struct problem *problem, bool has_opened) {
+    const char *reason = has_opened ? "failed" : "no-device";
     run_and_check(problem);
-    assert_string_equal(last_reason(), "failed");
+    assert_string_equal(last_reason(), reason);
     int64_t operations = testdevice()->counters().operations;
-    expect_gemm("failed");
+    expect_gemm(reason);
     assert_int_equal(testdevice()->counters().operations, operations);
 }
 
@@ -83,10 +85,12 @@ static int carry_out(const struct trial *trial) {
     }
     printf("the failure struck in %s\n", counters.failure_site);
     fflush(stdout);
+    bool refused_to_open =
+        strcmp(counters.failure_site, "open") == 0 && trial->failure == TESTDEVICE_REFUSES;
     if (trial->failure == TESTDEVICE_EXHAUSTED)
         check_device_still_works(&problem);
     else
-        check_device_is_retired(&problem);
+        check_device_is_retired(&problem, !refused_to_open);
     return EXIT_SUCCESS;
 }
 
