@@ -1,6 +1,12 @@
 blasmux_add_plugin(small SOURCES small.c)
 target_include_directories(plugin_small PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
+# The loops are vectorised and unrolled by hand. A sanitizer takes minutes over the inlined code.
+set(optimisation $<$<CONFIG:Release>:-O2>)
+if(BLASMUX_SANITIZE)
+  set(optimisation -O0)
+endif()
+
 function(add_small_kernels set bytes)
   foreach(precision s d c z)
     set(target small_${set}_${precision})
@@ -11,9 +17,8 @@ function(add_small_kernels set bytes)
       SMALL_FINDER=find_${set}_${precision} SMALL_BYTES=${bytes}
       SMALL_DOUBLE=$<IN_LIST:${precision},d$<SEMICOLON>z>
       SMALL_COMPLEX=$<IN_LIST:${precision},c$<SEMICOLON>z>)
-    # The loops are vectorised and unrolled by hand. A sanitizer takes minutes over the inlined code.
     target_compile_options(${target} PRIVATE ${ARGN} -ffp-contract=fast -fno-tree-vectorize
-      -fno-stack-protector $<IF:$<BOOL:${BLASMUX_SANITIZE}>,-O0,$<$<CONFIG:Release>:-O2>>)
+      -fno-stack-protector ${optimisation})
     target_link_libraries(plugin_small PRIVATE ${target})
   endforeach()
 endfunction()
