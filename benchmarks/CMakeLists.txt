@@ -1,16 +1,16 @@
 # Programs that measure the project's targets. None is installed.
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
-add_library(benchmark_common STATIC common.c)
+add_library(benchmark_common STATIC common.c duel.c)
 target_link_libraries(benchmark_common PUBLIC blasmux_workload)
 
-foreach(name floor overhead selection small start_up throughput)
+foreach(name floor overhead selection small start_up sweep throughput)
   add_executable(benchmark_${name} ${name}.c)
   target_link_libraries(benchmark_${name} PRIVATE benchmark_common)
   add_dependencies(benchmark_${name} blasmux)
   set_target_properties(benchmark_${name} PROPERTIES OUTPUT_NAME ${name})
 endforeach()
-foreach(name floor overhead selection small throughput)
+foreach(name floor overhead selection throughput)
   target_link_libraries(benchmark_${name} PRIVATE blasmux)
 endforeach()
 

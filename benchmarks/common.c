@@ -26,6 +26,12 @@ void *must_open(const char *library) {
     return handle;
 }
 
+void *open_built(const char *relative_path) {
+    char path[PATH_MAX];
+    built_file(relative_path, path);
+    return must_open(path);
+}
+
 void must_verify(struct problem *problem, const char *who) {
     char label[CASE_TEXT_SIZE], error[BLASMUX_TEXT_SIZE];
     case_format(&problem->item, label);

@@ -9,11 +9,13 @@
 #include <sys/types.h>
 
 #define OPENBLAS_LIBRARY "libopenblas.so.0"
+#define CORE_LIBRARY "lib/libblasmux.so"
 
 /* A file of the build tree that this program is in, wherever that has been moved. */
 void built_file(const char *relative_path, char path[PATH_MAX]);
 
 void *must_open(const char *library);
+void *open_built(const char *relative_path);
 
 /* The last call's result must be right. `who` made it. */
 void must_verify(struct problem *problem, const char *who);

@@ -126,7 +126,7 @@ int main(int count, char **arguments) {
         return be_caller(arguments[2], arguments[3], arguments[4]);
     parse_arguments(&(struct argp){OPTIONS, parse_option, .doc = HELP}, count, arguments, NULL);
     char blasmux[PATH_MAX];
-    built_file("lib/libblasmux.so", blasmux);
+    built_file(CORE_LIBRARY, blasmux);
     measure_preloading(blasmux);
 
     time_program(blasmux, "auto", options.size, options.calls); /* stores the machine's profile */

@@ -7,14 +7,25 @@
 #include <stdio.h>
 #include <string.h>
 
-static const enum interface INTERFACES[] = {FORTRAN, CBLAS, BUFFERS};
-static const char *const PREFIXES[] = {[FORTRAN] = "fortran", [CBLAS] = "c", [BUFFERS] = "buffer"};
+/* In the order of enum entrance. */
+static const struct {
+    enum interface interface;
+    enum width width;
+    const char *prefix;
+} ENTRANCES[] = {{FORTRAN, NARROW, "fortran"},
+                 {CBLAS, NARROW, "c"},
+                 {BUFFERS, NARROW, "buffer"},
+                 {FORTRAN, WIDE, "fortran64"},
+                 {CBLAS, WIDE, "c64"}};
+
+enum { ENTRANCE_COUNT = sizeof ENTRANCES / sizeof *ENTRANCES };
 
 static void emit_integer(const struct signature *signature, const char *field, const char *member) {
+    const char *type = integer_type(signature);
     if (signature->interface == FORTRAN)
-        emit("&(int){(int)call->%s%s}", field, member);
+        emit("&(%s){(%s)call->%s%s}", type, type, field, member);
     else
-        emit("%scall->%s%s", signature->interface == CBLAS ? "(int)" : "", field, member);
+        emit("(%s)call->%s%s", type, field, member);
 }
 
 static void emit_value_of(const struct signature *signature, const struct argument *argument) {
@@ -34,12 +45,6 @@ static void emit_value_of(const struct signature *signature, const struct argume
         emit_integer(signature, field, argument->kind == SIZE ? "" : ".stride");
 }
 
-static void emit_lengths(const struct signature *signature, const char *text) {
-    for (int i = 0; signature->interface == FORTRAN && i < signature->count; i++)
-        if (signature->arguments[i].kind == OPTION)
-            emit(", %s", text);
-}
-
 static void emit_callee(const struct signature *signature) {
     if (signature->interface == BUFFERS) {
         emit("return ((__typeof__(blasmux_%s) *)", signature->name);
@@ -49,39 +54,40 @@ static void emit_callee(const struct signature *signature) {
         emit("*(int64_t *)call->result.base = %d + (int)", signature->interface == CBLAS);
     else if (has_result(signature) && !returns_through_pointer(signature))
         emit("*(%s *)call->result.base = ", result_type(signature));
-    if (signature->interface == CBLAS) {
-        emit("((__typeof__(cblas_%s%s) *)", signature->name,
-             returns_through_pointer(signature) ? "_sub" : "");
-        return;
-    }
-    emit("((%s (*)(", result_type(signature));
+    emit("((%s (*)(", return_type(signature));
     emit_parameters(signature);
-    emit_lengths(signature, "size_t");
-    emit("))");
+    emit_hidden_lengths(signature, ", size_t");
+    emit("%s))", returns_through_pointer(signature) ? ", void *" : "");
 }
 
-static void emit_invoker(const struct signature *signature) {
+static void emit_invoker(const struct signature *signature, const char *prefix) {
     bool is_on_buffers = signature->interface == BUFFERS;
-    if (signature->is_alias)
-        return;
     emit("static blasmux_status %s_%s(const struct invocation *invocation) {\n"
          "    const blasmux_call *call = &invocation->call;\n    ",
-         PREFIXES[signature->interface], signature->name);
+         prefix, signature->name);
     emit_callee(signature);
     emit("invocation->function)(%s", is_on_buffers ? "invocation->queue, " : "");
     for (int i = 0; i < signature->count; i++) {
         emit("%s\n        ", i ? "," : "");
         emit_value_of(signature, &signature->arguments[i]);
     }
-    emit_lengths(signature, "1");
+    emit_hidden_lengths(signature, ", 1");
     if (returns_through_pointer(signature) || (is_on_buffers && has_result(signature)))
         emit(", call->result.base%s", is_on_buffers ? ", 0" : "");
     emit(");\n%s}\n\n", is_on_buffers ? "" : "    return BLASMUX_OK;\n");
 }
 
+static void emit_invokers_of(const struct signature *usual) {
+    for (int i = 0; !usual->is_alias && i < ENTRANCE_COUNT; i++) {
+        struct signature signature =
+            signature_of(usual->routine, usual->precision, ENTRANCES[i].interface);
+        signature.width = ENTRANCES[i].width;
+        emit_invoker(&signature, ENTRANCES[i].prefix);
+    }
+}
+
 void emit_invokers(void) {
-    for (size_t i = 0; i < sizeof INTERFACES / sizeof *INTERFACES; i++)
-        for_each_signature(INTERFACES[i], emit_invoker);
+    for_each_signature(FORTRAN, emit_invokers_of);
 }
 
 /* At level 2, k is the width of a band. */
@@ -118,8 +124,8 @@ static void emit_description_of(const struct routine_entry *routine) {
     for (const char *letter = routine->precisions; *letter; letter++) {
         struct signature typed = signature_of(routine, *letter, FORTRAN);
         emit("        .invokers[%s] = {", precision_constant(&typed));
-        for (size_t i = 0; i < sizeof INTERFACES / sizeof *INTERFACES; i++)
-            emit("%s_%s, ", PREFIXES[INTERFACES[i]], typed.name);
+        for (int i = 0; i < ENTRANCE_COUNT; i++)
+            emit("%s_%s, ", ENTRANCES[i].prefix, typed.name);
         emit("},\n");
     }
     emit("    },\n");

@@ -137,7 +137,7 @@ bool returns_through_pointer(const struct signature *signature) {
            (signature->interface == CBLAS && has_complex_result(signature));
 }
 
-static const char *integer_type(const struct signature *signature) {
+const char *integer_type(const struct signature *signature) {
     if (signature->width == EITHER_WIDTH)
         return signature->interface == FORTRAN ? "void" : "intptr_t";
     return signature->width == WIDE || signature->interface == BUFFERS ? "int64_t" : "int";

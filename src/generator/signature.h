@@ -54,6 +54,7 @@ void for_each_signature(enum interface interface, void (*visit)(const struct sig
 const struct operand_entry *operand_named(const struct routine_entry *routine, const char *name);
 bool has_field(const struct signature *signature, const char *field, enum kind kind);
 bool is_complex_scalar(const struct signature *signature, const struct argument *argument);
+const char *integer_type(const struct signature *signature);
 const char *real_type(const struct signature *signature);
 const char *precision_constant(const struct signature *signature);
 

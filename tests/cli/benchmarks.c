@@ -37,6 +37,21 @@ TEST(overhead_covers_both_interfaces) {
     expect_text(child, "^[0-8] of 8 within their target");
 }
 
+TEST(small_takes_random_shapes) {
+    const struct child *child = run_built("benchmarks/small", WORDS("-ossyrk", "-r2", "-s3"), NULL);
+    expect_status(child, 0);
+    expect_text(child, "^ssyrk .* times OpenBLAS");
+    expect_text(child, "^[0-9]+ of 140 cases at any size");
+}
+
+TEST(the_sweep_checks_every_interface) {
+    const struct child *child =
+        run_built("benchmarks/sweep", WORDS("-l5", "-n2", "-r2", "-w0"), NULL);
+    expect_status(child, 0);
+    assert_int_equal(count_in(child->output, "level 1: "), 7);
+    assert_int_equal(count_in(child->output, "level 3: "), 8);
+}
+
 TEST(selection_writes_a_row_for_each_call) {
     const struct child *child = run_built(
         "benchmarks/selection", WORDS("-n3", "-l40", "-btestdevice", "--csv=calls.csv"), NULL);
@@ -71,6 +86,8 @@ int main(void) {
         cmocka_unit_test(the_floor_counts_only_bytes_that_must_cross),
         cmocka_unit_test(the_floor_refuses_a_wrong_device),
         cmocka_unit_test(overhead_covers_both_interfaces),
+        cmocka_unit_test(small_takes_random_shapes),
+        cmocka_unit_test(the_sweep_checks_every_interface),
         cmocka_unit_test(selection_writes_a_row_for_each_call),
         cmocka_unit_test(throughput_covers_threads_and_processes),
         cmocka_unit_test(start_up_covers_preloading_and_whole_programs),

@@ -246,6 +246,12 @@ static double index_excess(const struct problem *problem) {
                      function_result(problem));
 }
 
+/* Such a call does not even clear the imaginary parts on a Hermitian diagonal. */
+static bool changes_nothing(const blasmux_call *call) {
+    return level_of(call) > 1 && is_zero(call->alpha) &&
+           (is_outer_product(call) || is_one(call->beta));
+}
+
 double excess_at(const struct problem *problem, enum operand output, struct entry entry) {
     const blasmux_call *call = &problem->item.call;
     switch (call->routine) {
@@ -254,6 +260,10 @@ double excess_at(const struct problem *problem, enum operand output, struct entr
     case BLASMUX_IAMAX: return index_excess(problem);
     default: break;
     }
+    struct entry stored = flip_entry(&problem->storages[output], entry);
+    if (changes_nothing(call) &&
+        present_value(problem, output, stored) == first_value(problem, output, stored))
+        return 0;
     struct sum sum = output == OPERAND_RESULT ? function_result(problem)
                      : level_of(call) == 1    ? vector_result(problem, output, entry.row)
                                               : matrix_result(problem, output, entry);

@@ -69,8 +69,8 @@ static blasmux_status copy_outputs(const struct resident *resident, const struct
     return status;
 }
 
-bool resident_time(const struct resident *resident, struct problem *problem, double *seconds,
-                   char error[BLASMUX_TEXT_SIZE]) {
+struct invocation resident_invocation(const struct resident *resident,
+                                      const struct problem *problem) {
     const blasmux_call *call = &problem->item.call;
     struct invocation invocation =
         invocation_of(problem, find_entrance(resident->library, call, THROUGH_BUFFERS));
@@ -78,6 +78,13 @@ bool resident_time(const struct resident *resident, struct problem *problem, dou
     for (enum operand operand = 0; operand < OPERAND_COUNT; operand++)
         operand_in(&invocation.call, operand)->base =
             resident->buffers[owner_of(&problem->item, operand)];
+    return invocation;
+}
+
+bool resident_time(const struct resident *resident, struct problem *problem, double *seconds,
+                   char error[BLASMUX_TEXT_SIZE]) {
+    const blasmux_call *call = &problem->item.call;
+    struct invocation invocation = resident_invocation(resident, problem);
     __typeof__(blasmux_queue_finish) *finish = IN_LIBRARY(resident, blasmux_queue_finish);
     problem_restore(problem);
     problem->is_spent = true;

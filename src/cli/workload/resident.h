@@ -22,6 +22,10 @@ bool resident_open(struct resident *resident, void *library, const char *backend
 bool resident_place(struct resident *resident, const struct problem *problem,
                     char error[BLASMUX_TEXT_SIZE]);
 
+/* The call on the operands that were placed last. */
+struct invocation resident_invocation(const struct resident *resident,
+                                      const struct problem *problem);
+
 /* Restores the outputs, makes the call, and brings them back for problem_verify. The seconds are
  * those from the call until its queue is empty. */
 bool resident_time(const struct resident *resident, struct problem *problem, double *seconds,

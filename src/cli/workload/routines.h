@@ -19,7 +19,14 @@ enum { COUNT_K, COUNT_KL, COUNT_KU, COUNT_BATCH, COUNT_KINDS };
 
 enum { SCALAR_ALPHA, SCALAR_BETA, SCALAR_COUNT };
 
-enum entrance { THROUGH_FORTRAN, THROUGH_CBLAS, THROUGH_BUFFERS, ENTRANCE_COUNT };
+enum entrance {
+    THROUGH_FORTRAN,
+    THROUGH_CBLAS,
+    THROUGH_BUFFERS,
+    THROUGH_FORTRAN_64,
+    THROUGH_CBLAS_64,
+    ENTRANCE_COUNT
+};
 
 /* NVBLAS takes a double complex scalar as a cuDoubleComplex, which is aligned to its size. */
 struct stored_scalar {

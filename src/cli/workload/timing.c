@@ -14,13 +14,18 @@ static void *find_name(void *library, const blasmux_call *call, const char *name
     char symbol[BLASMUX_NAME_SIZE];
     bool is_complex_function = has_operand(call, OPERAND_RESULT) &&
                                blasmux_is_complex(storage_of(call, OPERAND_RESULT).precision);
-    if (entrance == THROUGH_FORTRAN)
+    if (entrance == THROUGH_FORTRAN || entrance == THROUGH_FORTRAN_64)
         SET_TEXT(symbol, "%s_", name);
-    else if (entrance == THROUGH_CBLAS)
-        SET_TEXT(symbol, "cblas_%s%s", name, is_complex_function ? "_sub" : "");
-    else
+    else if (entrance == THROUGH_BUFFERS)
         SET_TEXT(symbol, "blasmux_%s", name);
-    return dlsym(library, symbol);
+    else
+        SET_TEXT(symbol, "cblas_%s%s", name, is_complex_function ? "_sub" : "");
+    void *plain = dlsym(library, symbol);
+    if (entrance != THROUGH_FORTRAN_64 && entrance != THROUGH_CBLAS_64)
+        return plain;
+    text_append(symbol, sizeof symbol, "64_");
+    void *suffixed = dlsym(library, symbol);
+    return suffixed ? suffixed : plain;
 }
 
 void *find_entrance(void *library, const blasmux_call *call, enum entrance entrance) {

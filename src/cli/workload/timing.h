@@ -11,7 +11,8 @@ struct timings {
     double seconds[MOST_RUNS];
 };
 
-/* The routine's symbol in a handle from dlopen, or NULL. */
+/* The routine's symbol in a handle from dlopen, or NULL. A library without suffixed names for
+ * 64-bit integers is trusted to take those under the plain ones. */
 void *find_entrance(void *library, const blasmux_call *call, enum entrance entrance);
 
 /* Restores the outputs and makes the call. Returns the seconds of the call alone. */
