@@ -36,11 +36,12 @@ struct options {
 static void vary(blasmux_call *call, uint64_t *counter) {
     static const int64_t INCREMENTS[] = {1, 1, 1, 1, 1, 2, 7, -1};
     const struct routine *routine = routine_of(call);
+    /* OpenBLAS answers 0 at once to nrm2 with a negative increment. */
+    bool goes_forward = has_trait(call, POSITIVE_STEP) || call->routine == BLASMUX_NRM2;
     for (enum operand operand = OPERAND_X; operand <= OPERAND_Y; operand++) {
         int64_t increment = INCREMENTS[random_below(counter, COUNT_OF(INCREMENTS))];
         if (routine->strides[operand])
-            operand_in(call, operand)->stride =
-                has_trait(call, POSITIVE_STEP) ? llabs(increment) : increment;
+            operand_in(call, operand)->stride = goes_forward ? llabs(increment) : increment;
     }
     if (call->routine == BLASMUX_ROT || call->routine == BLASMUX_ROTMG)
         return;

@@ -1,6 +1,6 @@
 add_executable(blasmux_generator
   routines/table.c
-  generator/entries.c generator/library_calls.c generator/main.c generator/rules.c
+  generator/bundle.c generator/entries.c generator/library_calls.c generator/main.c generator/rules.c
   generator/signature.c generator/template.c)
 target_sources(blasmux_generator PRIVATE generator/invocations.c generator/shim.c generator/wide.c)
 target_include_directories(blasmux_generator PRIVATE .)
@@ -10,7 +10,8 @@ foreach(file
     include/blasmux/cblas.h include/blasmux/device.h include/blasmux/fortran.h
     include/blasmux/blas64.h include/blasmux/routines.h
     src/call/rules.c src/call/rules.h src/cpu/library_calls.c src/cpu/library_calls.h
-    src/entry/buffers.c src/entry/cblas.c src/entry/fortran.c src/entry/wide.c
+    src/entry/buffers.c src/entry/cblas.c src/entry/fortran.c
+    src/entry/cblas64.c src/entry/fortran64.c
     src/routines/routine.h src/shim/entries.c src/shim/blas64.c)
   set(output ${BLASMUX_GENERATED_DIR}/${file})
   get_filename_component(folder ${output} DIRECTORY)
@@ -35,7 +36,7 @@ add_library(blasmux_core OBJECT ${generated}
   buffers/objects.c buffers/queues.c buffers/routines.c buffers/stand_in.c buffers/transfers.c
   call/check.c call/conjugate.c call/dispatch.c call/split.c call/trivial.c
   cpu/batch.c cpu/blocks.c cpu/cpu.c cpu/library.c cpu/matrix_copy.c cpu/overrun.c cpu/rotation.c cpu/vectors.c
-  cpu/complex_return.c cpu/small.c cpu/wide.c
+  cpu/small.c cpu/stand_ins.c cpu/wide.c
   device/device.c device/pinned.c
   entry/entry.c entry/offer.c entry/xerbla.c
   offload/batch.c offload/engine.c offload/mirror.c offload/offload.c offload/pipeline.c
@@ -53,7 +54,7 @@ target_compile_definitions(blasmux_core PRIVATE BLASMUX_VERSION="${PROJECT_VERSI
 # Some distributions turn the stack protector on, which would cost small calls a nanosecond.
 # GCC also merges tests into arithmetic on flags, which is slower than branches that are never taken.
 # On x86 it clears a call's description with a string instruction, which takes 25 ns.
-set(tuning "")
+set(tuning -fno-stack-protector -fno-tree-vectorize $<$<CONFIG:Release>:-O2>)
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   list(APPEND tuning --param=logical-op-non-short-circuit=0)
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
@@ -62,7 +63,9 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
 endif()
 set_source_files_properties(
   ${BLASMUX_GENERATED_DIR}/src/entry/cblas.c ${BLASMUX_GENERATED_DIR}/src/entry/fortran.c
-  PROPERTIES COMPILE_OPTIONS "-fno-stack-protector;-fno-tree-vectorize;${tuning}")
+  ${BLASMUX_GENERATED_DIR}/src/entry/cblas64.c ${BLASMUX_GENERATED_DIR}/src/entry/fortran64.c
+  ${BLASMUX_GENERATED_DIR}/src/shim/entries.c ${BLASMUX_GENERATED_DIR}/src/shim/blas64.c
+  PROPERTIES COMPILE_OPTIONS "${tuning}")
 target_link_libraries(blasmux_core PUBLIC blasmux_headers Threads::Threads ${CMAKE_DL_LIBS} m)
 
 add_library(blasmux SHARED)
@@ -103,13 +106,6 @@ add_thin_library(blasmux_shim blasmux/run ../..
 set_target_properties(blasmux_shim PROPERTIES OUTPUT_NAME blasmux-run)
 add_thin_library(blasmux_blas64 blasmux .. ${BLASMUX_GENERATED_DIR}/src/shim/blas64.c)
 set_target_properties(blasmux_blas64 PROPERTIES OUTPUT_NAME blas64 SUFFIX .so.3)
-
-# These only shuffle arguments, which more optimisation would not speed up.
-if(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
-  set_source_files_properties(${BLASMUX_GENERATED_DIR}/src/entry/wide.c
-    ${BLASMUX_GENERATED_DIR}/src/shim/blas64.c ${BLASMUX_GENERATED_DIR}/src/shim/entries.c
-    PROPERTIES COMPILE_OPTIONS "-O1;-fno-stack-protector")
-endif()
 
 # A link rather than a copy, so that a process that loads both names still has one state.
 file(MAKE_DIRECTORY ${BLASMUX_PRIVATE_DIR})

@@ -38,6 +38,7 @@ static void describe(void *handle, blasmux_library *library) {
         mkl(library->version, sizeof library->version - 1);
     else if (!openblas)
         snprintf(library->version, sizeof library->version, "not OpenBLAS");
+    library->takes_any_caller = openblas != NULL;
     if (core)
         advise_on_kernels(core(), library->advice, sizeof library->advice);
 }

@@ -88,6 +88,9 @@ typedef struct blasmux_library {
     char version[BLASMUX_NAME_SIZE];
     const char *remedy;                 /* what to install or change; set when loading fails */
     char advice[BLASMUX_TEXT_SIZE / 4]; /* what would make a CPU library that loads faster */
+    /* A CPU library that can take a caller's own arguments: its Fortran functions need no hidden
+     * lengths, and its CBLAS functions never call the Fortran ones. */
+    bool takes_any_caller;
 } blasmux_library;
 
 /* ---- A CPU back end: a Fortran BLAS with 32-bit integers ------------------------------------- */

@@ -43,7 +43,7 @@ static blasmux_status resolve_operands(blasmux_call *call, const struct device *
 static blasmux_status compute(blasmux_queue *queue, blasmux_call call) {
     struct device *device = queue->owner.device;
     bool is_conjugated = normalise(&call);
-    if (!is_empty(&call))
+    if (!is_cpu(device) && !is_empty(&call))
         shorten_unused_strides(&call);
     blasmux_reason reason = BLASMUX_REASON_RESIDENT;
     if (is_trivial(&call))

@@ -27,6 +27,11 @@ ALWAYS_INLINE blasmux_scalar conjugate_of(blasmux_scalar value) {
     return (blasmux_scalar){value.re, -value.im};
 }
 
+/* For an argument of a real call. Passing a member whole would force its structure into memory. */
+ALWAYS_INLINE blasmux_scalar by_parts(const blasmux_scalar *value) {
+    return (blasmux_scalar){value->re, value->im};
+}
+
 ALWAYS_INLINE blasmux_precision real_precision(blasmux_precision precision) {
     return blasmux_is_double(precision) ? BLASMUX_D : BLASMUX_S;
 }

@@ -78,4 +78,12 @@ ALWAYS_INLINE bool is_trivial(const blasmux_call *call) {
            UNLIKELY(level_of(call) == 3 && TRAITS[call->routine].has_k && call->k <= 0);
 }
 
+/* Whether a trivial call still has an output to scale or to clear. */
+ALWAYS_INLINE bool scales_output(const blasmux_call *call) {
+    if (is_empty(call))
+        return false;
+    return TRAITS[call->routine].has_beta ? !is_one(call->beta)
+                                          : is_in_place(call) || has_trait(call, MATRIX_COPY);
+}
+
 #endif

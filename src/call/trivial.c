@@ -16,19 +16,18 @@ void settle_trivial(const blasmux_call *call) {
         settle_result(call);
         return;
     }
+    if (!scales_output(call))
+        return;
     if (is_batch(call)) {
-        for (int64_t i = 0; i < call->batch.count && !is_one(call->beta); i++) {
+        for (int64_t i = 0; i < call->batch.count; i++) {
             blasmux_call product = part_of_batch(*call, i, 1);
             settle_trivial(&product);
         }
         return;
     }
-    for (enum operand operand = 0; operand < OPERAND_RESULT; operand++) {
-        struct shape shape = shape_of(call, operand);
-        struct block block = block_of(call, operand);
-        if (shape.access == SCALED && !is_one(call->beta))
-            block_scale(&block, call->beta);
-        else if (shape.access == OUT || (shape.access == INOUT && is_in_place(call)))
-            block_scale(&block, ZERO);
-    }
+    enum operand output = level_of(call) == 3            ? output_of(call)
+                          : has_trait(call, MATRIX_COPY) ? OPERAND_B
+                                                         : OPERAND_Y;
+    struct block block = block_of(call, output);
+    block_scale(&block, TRAITS[call->routine].has_beta ? call->beta : ZERO);
 }

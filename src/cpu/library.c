@@ -2,23 +2,36 @@
  * the loader's own, and would deadlock against ours. Racing threads all store the same values. */
 #include "cpu/library.h"
 
-#include "cpu/complex_return.h"
 #include "cpu/loan.h"
+#include "cpu/stand_ins.h"
 #include "platform/loader.h"
 #include "registry/registry.h"
 #include "registry/settings.h"
 #include "report/message.h"
 
+#include <dlfcn.h>
 #include <stdio.h>
 
 _Atomic(void *) library_functions[BLASMUX_ROUTINE_COUNT][PRECISION_COUNT];
+struct direct_functions direct_functions[BLASMUX_ROUTINE_COUNT][PRECISION_COUNT];
 
 FAST_THREAD_LOCAL struct loan *current_loan;
 
 static atomic_bool is_loaded;
 
-static blasmux_status bind_functions(void *handle) {
-    void *found[BLASMUX_ROUTINE_COUNT][PRECISION_COUNT] = {{NULL}};
+/* It must come from the same file as the Fortran function, which so is no stand-in either. */
+static void *cblas_twin(void *handle, blasmux_routine routine, blasmux_precision precision,
+                        const void *function) {
+    char symbol[BLASMUX_NAME_SIZE];
+    snprintf(symbol, sizeof symbol, "cblas_%s%s", TRAITS[routine].names[precision],
+             routine == BLASMUX_DOTU || routine == BLASMUX_DOTC ? "_sub" : "");
+    void *twin = dlsym(handle, symbol);
+    dlerror();
+    return twin && loader_object_of(twin) == loader_object_of(function) ? twin : NULL;
+}
+
+static blasmux_status bind_functions(void *handle, bool takes_any_caller) {
+    function_table found = {{NULL}};
     for (int routine = 0; routine < BLASMUX_ROUTINE_COUNT; routine++) {
         const struct traits *traits = &TRAITS[routine];
         for (int precision = 0; precision < PRECISION_COUNT; precision++) {
@@ -31,12 +44,19 @@ static blasmux_status bind_functions(void *handle) {
                 return BLASMUX_UNAVAILABLE;
         }
     }
-    for (int routine = 0; routine < BLASMUX_ROUTINE_COUNT; routine++)
-        for (int precision = 0; precision < PRECISION_COUNT; precision++)
-            library_functions[routine][precision] =
-                found[routine][precision]
-                    ? with_usual_return(routine, precision, found[routine][precision])
-                    : NULL;
+    add_stand_ins(found);
+    for (int routine = 0; routine < BLASMUX_ROUTINE_COUNT; routine++) {
+        for (int precision = 0; precision < PRECISION_COUNT; precision++) {
+            void *function = found[routine][precision];
+            library_functions[routine][precision] = function;
+            bool has_hidden_lengths = TRAITS[routine].level > 1;
+            direct_functions[routine][precision].fortran =
+                takes_any_caller || !has_hidden_lengths ? function : NULL;
+            direct_functions[routine][precision].cblas =
+                takes_any_caller && function ? cblas_twin(handle, routine, precision, function)
+                                             : NULL;
+        }
+    }
     return BLASMUX_OK;
 }
 
@@ -60,7 +80,7 @@ blasmux_status library_load(const char *file, blasmux_library *library) {
     void *handle = NULL;
     blasmux_status status = backend->table->cpu->load(file, library, &handle);
     if (status == BLASMUX_OK)
-        status = bind_functions(handle);
+        status = bind_functions(handle, library->takes_any_caller);
     depth--;
     return status;
 }

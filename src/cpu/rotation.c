@@ -15,7 +15,7 @@ struct rotation {
     blasmux_scalar z; /* what b becomes */
 };
 
-static struct rotation real_rotation(long double a, long double b) {
+ALWAYS_INLINE struct rotation real_rotation(long double a, long double b) {
     if (b == 0)
         return (struct rotation){1, ZERO, {(double)a, 0}, ZERO};
     if (a == 0)
@@ -31,7 +31,7 @@ static long double squared_length(blasmux_scalar value) {
     return (long double)value.re * value.re + (long double)value.im * value.im;
 }
 
-static struct rotation complex_rotation(blasmux_scalar a, blasmux_scalar b) {
+ALWAYS_INLINE struct rotation complex_rotation(blasmux_scalar a, blasmux_scalar b) {
     if (is_zero(b))
         return (struct rotation){1, ZERO, a, b};
     long double length = sqrtl(squared_length(a));
@@ -47,15 +47,23 @@ static struct rotation complex_rotation(blasmux_scalar a, blasmux_scalar b) {
     };
 }
 
-void generate_rotation(const blasmux_call *call) {
-    blasmux_precision precision = call->precision, real = real_precision(precision);
-    blasmux_scalar a = load_scalar(precision, address_of(call->a, precision));
-    blasmux_scalar b = load_scalar(precision, address_of(call->b, precision));
+ALWAYS_INLINE void generate_in(blasmux_precision precision, void *a, void *b, void *c, void *s) {
+    blasmux_precision real = real_precision(precision);
+    blasmux_scalar first = load_scalar(precision, a), second = load_scalar(precision, b);
     struct rotation rotation =
-        precision == real ? real_rotation(a.re, b.re) : complex_rotation(a, b);
-    store_scalar(precision, address_of(call->a, precision), rotation.r);
+        precision == real ? real_rotation(first.re, second.re) : complex_rotation(first, second);
+    store_scalar(precision, a, rotation.r);
     if (precision == real) /* the complex routines take b as an input only */
-        store_scalar(precision, address_of(call->b, precision), rotation.z);
-    store_scalar(real, address_of(call->c, real), (blasmux_scalar){rotation.c, 0});
-    store_scalar(precision, address_of(call->x, precision), rotation.s);
+        store_scalar(precision, b, rotation.z);
+    store_scalar(real, c, (blasmux_scalar){rotation.c, 0});
+    store_scalar(precision, s, rotation.s);
+}
+
+void generate_rotation(blasmux_precision precision, void *a, void *b, void *c, void *s) {
+    switch (precision) {
+    case BLASMUX_S: generate_in(BLASMUX_S, a, b, c, s); break;
+    case BLASMUX_D: generate_in(BLASMUX_D, a, b, c, s); break;
+    case BLASMUX_C: generate_in(BLASMUX_C, a, b, c, s); break;
+    default: generate_in(BLASMUX_Z, a, b, c, s);
+    }
 }

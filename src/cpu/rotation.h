@@ -4,6 +4,6 @@
 
 #include <blasmux/backend.h>
 
-void generate_rotation(const blasmux_call *call);
+void generate_rotation(blasmux_precision precision, void *a, void *b, void *c, void *s);
 
 #endif

@@ -33,6 +33,55 @@ void vector_multiply(blasmux_precision precision, int64_t length, blasmux_scalar
         multiply_float(length, parts, factor, from.first, from.step, to.first, to.step, conjugate);
 }
 
+void vector_multiply_complex(blasmux_precision precision, int64_t length, blasmux_scalar factor,
+                             struct strided vector) {
+    if (blasmux_is_double(precision))
+        multiply_in_place_double(length, factor, vector.first, vector.step);
+    else
+        multiply_in_place_float(length, factor, vector.first, vector.step);
+}
+
+blasmux_scalar vector_dot_complex(blasmux_precision precision, int64_t length, struct strided x,
+                                  struct strided y, bool conjugate) {
+    return blasmux_is_double(precision)
+               ? dot_complex_double(length, x.first, x.step, y.first, y.step, conjugate)
+               : dot_complex_float(length, x.first, x.step, y.first, y.step, conjugate);
+}
+
+/* These two keep several sums, so that no addition waits for the one before. */
+ALWAYS_INLINE double strided_dot(int64_t length, const float *x, int64_t x_step, const float *y,
+                                 int64_t y_step) {
+    double even = length % 2 ? (double)x[0] * y[0] : 0, odd = 0;
+    for (int64_t i = length % 2; i < length; i += 2) {
+        even += (double)x[i * x_step] * y[i * y_step];
+        odd += (double)x[(i + 1) * x_step] * y[(i + 1) * y_step];
+    }
+    return even + odd;
+}
+
+enum { LANES = 4, BLOCK = 4 * LANES };
+
+WIDE_LOOP static double contiguous_dot(int64_t length, const float *x, const float *y) {
+    typedef double lanes __attribute__((vector_size(LANES * sizeof(double))));
+    lanes sums[BLOCK / LANES] = {{0}};
+    int64_t done = 0;
+    for (; done + BLOCK <= length; done += BLOCK) {
+        for (int64_t i = 0; i < BLOCK / LANES; i++) {
+            const float *a = x + done + i * LANES, *b = y + done + i * LANES;
+            sums[i] += (lanes){a[0], a[1], a[2], a[3]} * (lanes){b[0], b[1], b[2], b[3]};
+        }
+    }
+    lanes sum = sums[0] + sums[1] + (sums[2] + sums[3]);
+    return sum[0] + sum[1] + (sum[2] + sum[3]) +
+           strided_dot(length - done, x + done, 1, y + done, 1);
+}
+
+double vector_dot_in_double(int64_t length, struct strided x, struct strided y) {
+    if (x.step == 1 && y.step == 1 && length >= BLOCK)
+        return contiguous_dot(length, x.first, y.first);
+    return strided_dot(length, x.first, x.step, y.first, y.step);
+}
+
 void vector_scale(blasmux_precision precision, int64_t length, blasmux_scalar factor,
                   struct strided vector) {
     if (!is_zero(factor))

@@ -22,6 +22,18 @@ void vector_copy(blasmux_precision precision, int64_t length, struct strided fro
 void vector_multiply(blasmux_precision precision, int64_t length, blasmux_scalar factor,
                      struct strided from, struct strided to, bool conjugate);
 
+/* vector = factor * vector, as complex numbers even if the factor is real, so that a NaN spreads
+ * from either part of an element to both */
+void vector_multiply_complex(blasmux_precision precision, int64_t length, blasmux_scalar factor,
+                             struct strided vector);
+
+/* The sum of x * y, or with the conjugate of x */
+blasmux_scalar vector_dot_complex(blasmux_precision precision, int64_t length, struct strided x,
+                                  struct strided y, bool conjugate);
+
+/* The same for floats, with every operation in double */
+double vector_dot_in_double(int64_t length, struct strided x, struct strided y);
+
 /* vector = factor * vector, where a factor of 0 clears it unread */
 void vector_scale(blasmux_precision precision, int64_t length, blasmux_scalar factor,
                   struct strided vector);

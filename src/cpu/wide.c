@@ -170,5 +170,8 @@ bool cpu_takes_whole(const blasmux_call *call) {
 }
 
 blasmux_status cpu_run_wide(const blasmux_call *call) {
-    return cpu_run_within(call, INT_MAX);
+    if (!fits_32_bits(call) || is_batch(call) || call->routine == BLASMUX_IMATCOPY)
+        return cpu_run_within(call, INT_MAX);
+    cpu_run(call);
+    return BLASMUX_OK;
 }

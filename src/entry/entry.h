@@ -6,39 +6,48 @@
 #include "call/rules.h"
 #include "cpu/cpu.h"
 #include "cpu/library_calls.h"
-#include "cpu/overrun.h"
 #include "cpu/small.h"
+#include "cpu/wide.h"
 #include "entry/options.h"
 #include "registry/settings.h"
 #include "report/last_call.h"
 #include "select/small.h"
 
-/* The general road: report a bad argument under the routine's `name`, or compute. */
-void enter_from_fortran(const blasmux_call *call, const char *name);
-void enter_from_cblas(const blasmux_call *call, const char *name);
+/* The general road: report a bad argument under the routine's `name`, or compute. The call may be
+ * changed. `is_wide` is for the entry points with 64-bit integers. */
+void enter_from_fortran(blasmux_call *call, const char *name, bool is_wide);
+void enter_from_cblas(blasmux_call *call, const char *name, bool is_wide);
 
-/* Both roads, for either interface with 64-bit integers. */
-void enter_wide(const blasmux_call *call, const char *name, bool is_cblas);
-
-/* Asked before the arguments are checked, since positive sizes make that check shorter. */
+/* While the short cut is open: whether a call can go straight to the CPU, with no lock, allocation
+ * or clock. Asked before the arguments are checked, since positive sizes make that check shorter.
+ */
 ALWAYS_INLINE bool suits_short_cut(const blasmux_call *call) {
-    return LIKELY(short_cut_is_open()) && !is_trivial(call) &&
-           (level_of(call) < 3 || LIKELY(is_small(call)));
+    return !is_trivial(call) && (level_of(call) < 3 || LIKELY(is_small(call)));
 }
 
-/* Whether a valid call that suits it can go straight to the CPU, with no lock, allocation or clock.
- * If so, the call is left in column-major form. */
-ALWAYS_INLINE bool enters_short_cut(blasmux_call *call) {
-    if (UNLIKELY(to_column_major(call) || (!has_trait(call, IN_CORE) && !library_is_right(call)) ||
-                 library_overruns(call)))
-        return false;
+/* Puts a valid call that suits it into column-major form. Returns what transpose_call does. */
+ALWAYS_INLINE bool enter_short_cut(blasmux_call *call) {
     remember_call(call, DEFAULT_CPU, default_reason(call));
+    return to_column_major(call);
+}
+
+/* While the short cut is open: settles a valid call if it is trivial, and at most scales the vector
+ * `y`. Its value is then 0. */
+ALWAYS_INLINE bool ends_at_once(const blasmux_call *call, struct shape y) {
+    if (!is_trivial(call) || call->routine == BLASMUX_SDSDOT ||
+        (scales_output(call) && y.access != SCALED))
+        return false;
+    remember_call(call, DEFAULT_CPU, BLASMUX_REASON_TRIVIAL);
+    if (scales_output(call))
+        vector_scale(call->precision, y.rows, by_parts(&call->beta),
+                     strided(first_element(call->y, y.rows), call->precision));
     return true;
 }
 
-/* Both steps, for a call that is known to be valid. */
-ALWAYS_INLINE bool takes_short_cut(blasmux_call *call) {
-    return suits_short_cut(call) && enters_short_cut(call);
+ALWAYS_INLINE void run_on_small(const blasmux_call *call) {
+    remember_call(call, small_backend.number, BLASMUX_REASON_SMALL);
+    if (!is_batch(call))
+        small_compute(call);
 }
 
 /* On the short cut: computes the call if the back end for small calls wins it. A batch is only
@@ -46,15 +55,13 @@ ALWAYS_INLINE bool takes_short_cut(blasmux_call *call) {
 ALWAYS_INLINE bool runs_on_small(const blasmux_call *call) {
     if (!small_wins(call))
         return false;
-    remember_call(call, small_backend.number, BLASMUX_REASON_SMALL);
-    if (is_batch(call))
-        return false;
-    small_compute(call);
-    return true;
+    run_on_small(call);
+    return !is_batch(call);
 }
 
 /* By value, so that the entry point's own description can stay in registers. */
 ALWAYS_INLINE void run_in_core(blasmux_call call) {
+    to_column_major(&call);
     cpu_run(&call);
 }
 

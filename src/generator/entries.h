@@ -4,11 +4,9 @@
 
 #include "generator/signature.h"
 
-/* entries.c: the initialisers that describe a call, the variable that receives its result, and the
- * statement that returns it. */
+/* entries.c: the initialisers that describe a call, and a whole Fortran or CBLAS entry point. */
 void emit_fields(const struct signature *signature);
-void emit_value(const struct signature *signature);
-void emit_return(const struct signature *signature);
+void emit_entry_point(const struct signature *signature);
 
 /* library_calls.c: the argument list of a Fortran call, taken from a description. */
 void emit_actuals(const struct signature *signature);

@@ -28,9 +28,11 @@ static void emit_traits_of(const struct signature *signature) {
     if (routine->level > 1 && has_field(signature, "alpha", SCALAR))
         flags |= ALPHA_CANCELS;
     emit("    [%s] = {.level = %d, .flags = %#x, .has_m = %d, .has_n = %d, .has_k = %d,\n        "
+         ".has_beta = %d, "
          ".names = {",
          signature->constant, routine->level, flags, has_field(signature, "m", SIZE),
-         has_field(signature, "n", SIZE), has_field(signature, "k", SIZE));
+         has_field(signature, "n", SIZE), has_field(signature, "k", SIZE),
+         has_field(signature, "beta", SCALAR));
     for (const char *letter = routine->precisions; *letter; letter++) {
         struct signature typed = signature_of(routine, *letter, FORTRAN);
         emit("[%s] = \"%s\", ", precision_constant(&typed), typed.name);

@@ -25,7 +25,8 @@ void emit_descriptions(void);
 
 /* wide.c */
 void emit_wide_prototypes(void);
-void emit_wide_entries(void);
+void emit_fortran64_entries(void);
+void emit_cblas64_entries(void);
 void emit_wide_forwarders(void);
 
 /* shim.c */

@@ -172,7 +172,7 @@ static const char *option_type(const char *field, enum interface interface) {
     }
 }
 
-static void emit_parameter(const struct signature *signature, const struct argument *argument) {
+void emit_c_parameter(const struct signature *signature, const struct argument *argument) {
     const char *type = integer_type(signature);
     bool by_address = signature->interface == FORTRAN;
     bool is_written = false;
@@ -197,7 +197,7 @@ static void emit_parameter(const struct signature *signature, const struct argum
 void emit_parameters(const struct signature *signature) {
     for (int i = 0; i < signature->count; i++) {
         emit("%s", i == 0 ? "" : i % 5 ? ", " : ",\n    ");
-        emit_parameter(signature, &signature->arguments[i]);
+        emit_c_parameter(signature, &signature->arguments[i]);
     }
 }
 

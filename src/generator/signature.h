@@ -66,6 +66,7 @@ bool has_complex_result(const struct signature *signature);
 bool returns_through_pointer(const struct signature *signature);
 const char *return_type(const struct signature *signature);
 
+void emit_c_parameter(const struct signature *signature, const struct argument *argument);
 void emit_parameters(const struct signature *signature);
 void emit_argument_names(const struct signature *signature);
 /* Prints `each` once for every length that Fortran passes after the arguments. */

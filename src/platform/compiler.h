@@ -14,6 +14,13 @@
 #else
 #define NEVER_INLINE __attribute__((noinline))
 #endif
+/* A loop that is also compiled for AVX2, which the loader picks where the processor has it. That
+ * happens too early for the thread sanitizer. */
+#if defined __x86_64__ && defined __OPTIMIZE__ && !defined __SANITIZE_THREAD__
+#define WIDE_LOOP __attribute__((target_clones("avx2", "default")))
+#else
+#define WIDE_LOOP
+#endif
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))

@@ -28,11 +28,18 @@ struct binding {
 
 const struct binding *bind_caller(struct name *name, const void *caller);
 
-ALWAYS_INLINE const struct binding *binding_for(struct name *name, const void *caller) {
-    for (const struct binding *known = name->bindings; known; known = known->next)
-        if ((uintptr_t)caller >= known->reach.begin && (uintptr_t)caller < known->reach.end)
-            return known;
-    return bind_caller(name, caller);
+/* NULL at a caller's first call. */
+ALWAYS_INLINE const struct binding *known_binding(const struct name *name, const void *caller) {
+    const struct binding *known = name->bindings;
+    while (known && UNLIKELY((uintptr_t)caller < known->reach.begin ||
+                             (uintptr_t)caller >= known->reach.end))
+        known = known->next;
+    return known;
+}
+
+static inline const struct binding *binding_for(struct name *name, const void *caller) {
+    const struct binding *known = known_binding(name, caller);
+    return known ? known : bind_caller(name, caller);
 }
 
 /* The Fortran function for a routine ("dgemm") in the same library, or NULL. */

@@ -2,6 +2,8 @@
 #ifndef SHIM_CORE_H
 #define SHIM_CORE_H
 
+#include "platform/compiler.h"
+
 #include <stdatomic.h>
 
 typedef _Atomic(void *) core_slot;
@@ -10,12 +12,12 @@ typedef _Atomic(void *) core_slot;
 void *core_look_up(core_slot *slot, const char *name);
 
 /* The same, but ends the process if it fails. */
-void *core_require(core_slot *slot, const char *name);
+__attribute__((cold)) void *core_require(core_slot *slot, const char *name);
 
 /* `slot` starts as NULL, and keeps the answer. */
 static inline void *core_function(core_slot *slot, const char *name) {
     void *function = *slot;
-    return function ? function : core_require(slot, name);
+    return LIKELY(function) ? function : core_require(slot, name);
 }
 
 #endif

@@ -1,4 +1,5 @@
-/* OpenBLAS reaches past the end of some vectors. Here they end where the memory does. */
+/* OpenBLAS reaches past the end of some vectors, as can any loop that a compiler has vectorised.
+ * Here they end where the memory does. */
 #include "support/test.h"
 
 #include <blasmux/cblas.h>
@@ -11,9 +12,10 @@
 
 static void *before_guard_page(const void *contents, size_t bytes) {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    char *pages = mmap(NULL, 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    assert_int_equal(mprotect(pages, page, PROT_READ | PROT_WRITE), 0);
-    return memcpy(pages + page - bytes, contents, bytes);
+    size_t room = (bytes + page - 1) / page * page;
+    char *pages = mmap(NULL, room + page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    assert_int_equal(mprotect(pages, room, PROT_READ | PROT_WRITE), 0);
+    return memcpy(pages + room - bytes, contents, bytes);
 }
 
 static const double complex ONE = 1, ZERO = 0, VALUES[] = {1, 2 * I, 3};
@@ -26,6 +28,47 @@ TEST(strided_complex_dots_stop_at_the_end) {
     double complex value = 0;
     cblas_zdotu_sub(2, before_guard_page(VALUES, sizeof VALUES), 2, VALUES, 1, &value);
     assert_true(value == 1 + 6 * I);
+}
+
+/* These are too long for the core's own loop. */
+TEST(long_strided_dots_stop_at_the_end) {
+    enum { LENGTH = 10001, ELEMENTS = 2 * LENGTH - 1 };
+    static float complex ones[ELEMENTS];
+    for (int i = 0; i < ELEMENTS; i++)
+        ones[i] = i % 2 ? 5 : I;
+    float complex value = 0;
+    cblas_cdotc_sub(LENGTH, ones, 2, before_guard_page(ones, sizeof ones), 2, &value);
+    assert_true(value == LENGTH);
+}
+
+TEST(the_cores_own_loops_stop_at_the_end) {
+    static const double ZEROS[4 * 40];
+    for (int n = 1; n <= 40; n++) {
+        for (int step = 1; step <= 2; step++) {
+            size_t elements = (size_t)(n - 1) * step + 1;
+            float *reals = before_guard_page(ZEROS, elements * sizeof(float));
+            void *singles = before_guard_page(ZEROS, elements * sizeof(float complex));
+            void *doubles = before_guard_page(ZEROS, elements * sizeof(double complex));
+            cblas_sscal(n, 0, reals, step);
+            cblas_csscal(n, 0, singles, step);
+            cblas_cscal(n, &ZERO, singles, step);
+            cblas_zdscal(n, 0, doubles, step);
+            cblas_zscal(n, &ZERO, doubles, step);
+            assert_true(cblas_dsdot(n, reals, step, reals, step) == 0);
+            assert_true(cblas_scasum(n, singles, step) == 0);
+        }
+    }
+}
+
+/* Row-major calls reach other kernels, which conjugate the matrix. */
+TEST(conjugated_matrices_stop_at_the_end_of_their_vectors) {
+    const double complex a[] = {1, 2 * I, 3, 4};
+    double complex *y = before_guard_page(VALUES, 2 * sizeof *y);
+    const void *x = before_guard_page(VALUES, sizeof VALUES);
+    cblas_zgemv(CblasRowMajor, CblasConjTrans, 2, 2, &ONE, a, 2, x, 2, &ZERO, y, 1);
+    assert_true(y[0] == 10 && y[1] == 12 - 2 * I);
+    cblas_zhemv(CblasRowMajor, CblasUpper, 2, &ONE, a, 2, x, 2, &ZERO, y, 1);
+    assert_true(y[0] == 1 + 6 * I && y[1] == 12 - 2 * I);
 }
 
 TEST(complex_gemv_stops_at_the_end_of_x) {
@@ -49,9 +92,13 @@ TEST(rotm_takes_the_largest_increment) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(strided_complex_dots_stop_at_the_end),
-                                       cmocka_unit_test(complex_gemv_stops_at_the_end_of_x),
-                                       cmocka_unit_test(hemv_stops_at_the_end_of_y),
-                                       cmocka_unit_test(rotm_takes_the_largest_increment)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(strided_complex_dots_stop_at_the_end),
+        cmocka_unit_test(long_strided_dots_stop_at_the_end),
+        cmocka_unit_test(the_cores_own_loops_stop_at_the_end),
+        cmocka_unit_test(conjugated_matrices_stop_at_the_end_of_their_vectors),
+        cmocka_unit_test(complex_gemv_stops_at_the_end_of_x),
+        cmocka_unit_test(hemv_stops_at_the_end_of_y),
+        cmocka_unit_test(rotm_takes_the_largest_increment)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

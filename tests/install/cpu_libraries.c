@@ -20,6 +20,14 @@ TEST(complex_values_may_be_returned_through_an_argument) {
     every_routine_is_right(&(void *){"./libstoring_blas.so"});
 }
 
+TEST(a_faulty_complex_sum_is_not_used) {
+    const struct child *child =
+        with_library("./libmisadding_blas.so",
+                     WORDS("bench", "scasum 19", "scasum 19 incx=3", "-r1", "-wopenblas"));
+    expect_status(child, 0);
+    assert_int_equal(count_in(child->output, "scasum 19"), 2);
+}
+
 TEST(wide_integers_are_refused) {
     const struct child *child = with_library("./libwide_blas.so", WORDS("info"));
     expect_status(child, 1);
@@ -60,6 +68,7 @@ TEST(kernels_older_than_the_processor_get_advice) {
 int main(int count, char **arguments) {
     const struct CMUnitTest made_up[] = {
         cmocka_unit_test(complex_values_may_be_returned_through_an_argument),
+        cmocka_unit_test(a_faulty_complex_sum_is_not_used),
         cmocka_unit_test(wide_integers_are_refused),
         cmocka_unit_test(a_missing_routine_is_named),
         cmocka_unit_test(a_library_that_would_call_back_for_ever_is_refused),

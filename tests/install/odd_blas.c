@@ -1,4 +1,5 @@
-/* Pieces of unusual BLAS libraries, one for each macro. STORING gets the rest from OpenBLAS. */
+/* Pieces of unusual BLAS libraries, one for each macro. STORING and MISADDING get the rest from
+ * OpenBLAS. */
 #include <stddef.h>
 #include <stdint.h>
 
@@ -12,6 +13,16 @@ void zdotc_(double _Complex *value, const int *n, const double _Complex *x, cons
     *value = 0;
     for (ptrdiff_t i = 0; i < *n; i++)
         *value += __builtin_conj(x[i * *incx]) * y[i * *incy];
+}
+#elif defined MISADDING
+/* As in OpenBLAS 0.3.21 on some processors, a contiguous vector's tail is taken from its start. */
+float scasum_(const int *n, const float *x, const int *incx) {
+    float sum = 0;
+    for (ptrdiff_t i = 0; i < *n; i++) {
+        const float *element = x + 2 * (*incx == 1 ? i % 2 : i * *incx);
+        sum += __builtin_fabsf(element[0]) + __builtin_fabsf(element[1]);
+    }
+    return sum;
 }
 #elif defined WIDE
 int64_t idamax_(const int64_t *n) {

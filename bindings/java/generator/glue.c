@@ -135,11 +135,13 @@ static void emit_short_cut(const struct signature *signature) {
 static void emit_functions(const struct signature *signature) {
     emit_general(signature);
     emit_head(signature, "", "java");
-    emit("    if (LIKELY(suits_short_cut(&call) && !%s_check(&call).position &&\n"
+    emit("    if (LIKELY(short_cut_is_open() && suits_short_cut(&call) && "
+         "!%s_check(&call).position &&\n"
          "        call.layout == 'C' && (direct || may_pin())",
          signature->routine->name);
     for_each_operand(signature, emit_fits);
-    emit(" &&\n        enters_short_cut(&call))) {\n");
+    emit("%s)) {\n    enter_short_cut(&call);\n",
+         signature->routine->flags & IN_CORE ? "" : " &&\n        suits_library(&call)");
     emit_short_cut(signature);
     emit("    }\n    %sgeneral_%s", strcmp(native_result(signature), "void") ? "return " : "",
          signature->name);
