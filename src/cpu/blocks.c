@@ -104,6 +104,11 @@ void block_merge(const struct block *block, struct image image, blasmux_scalar b
 }
 
 void block_scale(const struct block *block, blasmux_scalar factor) {
+    if (block->shape.form == GENERAL && length_of(block->rows) == block->operand.stride) {
+        vector_scale(block->precision, length_of(block->rows) * length_of(block->columns), factor,
+                     run_in(block, block->columns.begin).host);
+        return;
+    }
     for (int64_t column = block->columns.begin; column < block->columns.end; column++) {
         struct run run = run_in(block, column);
         vector_scale(block->precision, run.length, factor, run.host);

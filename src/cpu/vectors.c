@@ -59,21 +59,21 @@ ALWAYS_INLINE double strided_dot(int64_t length, const float *x, int64_t x_step,
     return even + odd;
 }
 
-enum { LANES = 4, BLOCK = 4 * LANES };
+enum { BLOCK = 32 };
 
-WIDE_LOOP static double contiguous_dot(int64_t length, const float *x, const float *y) {
-    typedef double lanes __attribute__((vector_size(LANES * sizeof(double))));
-    lanes sums[BLOCK / LANES] = {{0}};
-    int64_t done = 0;
-    for (; done + BLOCK <= length; done += BLOCK) {
-        for (int64_t i = 0; i < BLOCK / LANES; i++) {
-            const float *a = x + done + i * LANES, *b = y + done + i * LANES;
-            sums[i] += (lanes){a[0], a[1], a[2], a[3]} * (lanes){b[0], b[1], b[2], b[3]};
-        }
-    }
-    lanes sum = sums[0] + sums[1] + (sums[2] + sums[3]);
-    return sum[0] + sum[1] + (sum[2] + sum[3]) +
-           strided_dot(length - done, x + done, 1, y + done, 1);
+ALSO_FOR("avx512f", "avx2")
+static double contiguous_dot(int64_t length, const float *x, const float *y) {
+    double sums[BLOCK];
+    for (int i = 0; i < BLOCK; i++)
+        sums[i] = (double)x[i] * y[i];
+    int64_t done = BLOCK;
+    for (; done + BLOCK <= length; done += BLOCK)
+        for (int i = 0; i < BLOCK; i++)
+            sums[i] += (double)x[done + i] * y[done + i];
+    double sum = strided_dot(length - done, x + done, 1, y + done, 1);
+    for (int i = 0; i < BLOCK; i += 4)
+        sum += sums[i] + sums[i + 1] + (sums[i + 2] + sums[i + 3]);
+    return sum;
 }
 
 double vector_dot_in_double(int64_t length, struct strided x, struct strided y) {

@@ -12,9 +12,9 @@ static void TYPED(copy)(int64_t length, int parts, const REAL *from, int64_t fro
     }
 }
 
-WIDE_LOOP static void TYPED(multiply_real)(int64_t length, int parts, REAL factor, const REAL *from,
-                                           int64_t from_step, REAL *to, int64_t to_step,
-                                           bool conjugate) {
+ALSO_FOR("avx2")
+static void TYPED(multiply_real)(int64_t length, int parts, REAL factor, const REAL *from,
+                                 int64_t from_step, REAL *to, int64_t to_step, bool conjugate) {
     if (from_step == 1 && to_step == 1 && !conjugate) {
         for (int64_t i = 0; i < length * parts; i++)
             to[i] = factor * from[i];
@@ -57,8 +57,9 @@ static void TYPED(multiply)(int64_t length, int parts, blasmux_scalar factor, co
     else TYPED(multiply_complex)(length, factor, from, from_step, to, to_step, conjugate);
 }
 
-WIDE_LOOP static void TYPED(multiply_in_place)(int64_t length, blasmux_scalar factor, REAL *vector,
-                                               int64_t step) {
+ALSO_FOR("avx2")
+static void TYPED(multiply_in_place)(int64_t length, blasmux_scalar factor, REAL *vector,
+                                     int64_t step) {
     if (step == 1)
         TYPED(multiply_complex)(length, factor, vector, 1, vector, 1, false);
     else

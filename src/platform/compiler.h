@@ -14,12 +14,12 @@
 #else
 #define NEVER_INLINE __attribute__((noinline))
 #endif
-/* A loop that is also compiled for AVX2, which the loader picks where the processor has it. That
+/* A function that is also compiled for these x86 instruction sets. The loader picks one, which
  * happens too early for the thread sanitizer. */
 #if defined __x86_64__ && defined __OPTIMIZE__ && !defined __SANITIZE_THREAD__
-#define WIDE_LOOP __attribute__((target_clones("avx2", "default")))
+#define ALSO_FOR(...) __attribute__((target_clones(__VA_ARGS__, "default")))
 #else
-#define WIDE_LOOP
+#define ALSO_FOR(...)
 #endif
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)

@@ -51,7 +51,7 @@ struct choice choose_automatically(const blasmux_call *call) {
     struct outlooks outlooks;
     blasmux_reason reason;
     for (bool is_counted = false; lifetime_allows_devices(&reason); is_counted = true) {
-        outlooks_for(call, &outlooks);
+        outlooks_for(call, &outlooks, false);
         const struct outlook *best = fastest_outlook(&outlooks, false);
         const struct outlook *started = fastest_outlook(&outlooks, true);
         if (!best)

@@ -221,6 +221,12 @@ static bool shares_inputs(const blasmux_call *call) {
     return call->a.base && call->a.base == call->b.base && call->a.offset == call->b.offset;
 }
 
+double least_on_device(const struct device_rates *rates, const blasmux_call *call) {
+    const struct work work = work_of(call);
+    return rates->habits[work.family].overhead * rates->overhead +
+           rates->link_byte * (MAX(work.a, work.b) + work.output * rates->link_down);
+}
+
 double predict_in_one_go(const struct device_rates *rates, const blasmux_call *call,
                          int copy_threads) {
     const struct work work = work_of(call);

@@ -12,6 +12,9 @@ double predict_cpu(const struct cpu_rates *rates, const blasmux_call *call, int 
 double predict_cpu_batch(const struct cpu_rates *rates, const blasmux_call *call, int threads,
                          int sharers);
 
+/* Quick, and never more than predict_device gives within any limits. */
+double least_on_device(const struct device_rates *rates, const blasmux_call *call);
+
 /* For a call that fits the device's memory. */
 double predict_in_one_go(const struct device_rates *rates, const blasmux_call *call,
                          int copy_threads);

@@ -60,7 +60,7 @@ static blasmux_status make_call(const char *name, const int64_t *sizes, int coun
 /* Probes each back end that automatic selection would come to. */
 static void measure_candidates(const blasmux_call *call, struct outlooks *outlooks) {
     blasmux_reason reason;
-    outlooks_for(call, outlooks);
+    outlooks_for(call, outlooks, true);
     for (int i = 0; i < outlooks->count && lifetime_allows_devices(&reason); i++) {
         const struct outlook *outlook = &outlooks->items[i];
         if (!outlook->is_usable || outlook->is_measured)
@@ -68,7 +68,7 @@ static void measure_candidates(const blasmux_call *call, struct outlooks *outloo
         station_claim(outlook->backend, true);
         station_learn(outlook->backend, current_wish(false), MEASURED);
         station_release(outlook->backend);
-        outlooks_for(call, outlooks);
+        outlooks_for(call, outlooks, true);
     }
 }
 

@@ -7,65 +7,78 @@
 #include "offload/offload.h"
 #include "select/cost.h"
 
-/* Returns the rates that the prediction rests on. */
-static const struct rates *look_at(struct outlook *outlook, const blasmux_call *call,
-                                   int copy_threads) {
+static struct outlook look_at(const struct backend *backend, const blasmux_call *call) {
     static const blasmux_device_info UNKNOWN = {
         .has_double = true, .memory = 8ULL << 30, .largest_buffer = 8ULL << 30};
-    const struct backend *backend = outlook->backend;
+    struct outlook outlook = {.backend = backend,
+                              .obstacle = BLASMUX_REASON_NO_DEVICE,
+                              .index = -1,
+                              .rates = &BUILT_IN_RATES,
+                              .info = &UNKNOWN};
     const struct profile *profile = station_profile(backend);
-    const blasmux_device_info *info = &UNKNOWN;
-    const struct rates *rates = &BUILT_IN_RATES;
     if (profile) {
-        if ((outlook->index = profile_choose(profile, current_wish(false))) < 0)
-            return rates;
-        const struct device_record *record = &profile->devices[outlook->index];
-        info = &record->info;
-        outlook->is_measured = record->knowledge >= MEASURED;
-        rates = outlook->is_measured ? &record->rates : rates;
-        outlook->device = device_if_open(backend, outlook->index);
+        if ((outlook.index = profile_choose(profile, current_wish(false))) < 0) {
+            outlook.info = NULL;
+            return outlook;
+        }
+        const struct device_record *record = &profile->devices[outlook.index];
+        outlook.info = &record->info;
+        outlook.is_measured = record->knowledge >= MEASURED;
+        outlook.rates = outlook.is_measured ? &record->rates : outlook.rates;
+        outlook.device = device_if_open(backend, outlook.index);
     }
-    const struct device *device = outlook->device;
+    const struct device *device = outlook.device;
     if (device && device->failure)
-        outlook->obstacle = BLASMUX_REASON_FAILED;
+        outlook.obstacle = BLASMUX_REASON_FAILED;
     else if (device ? !offload_supports(device, call)
-                    : blasmux_is_double(call->precision) && !info->has_double)
-        outlook->obstacle = BLASMUX_REASON_DECLINED;
+                    : blasmux_is_double(call->precision) && !outlook.info->has_double)
+        outlook.obstacle = BLASMUX_REASON_DECLINED;
     else
-        outlook->is_usable = true;
-    const blasmux_device_operations *operations = backend->table->device;
-    outlook->seconds = predict_device(
-        &rates->device, call,
-        (struct device_limits){
-            copy_threads, workspace_limit(info, operations), workspace_kept(operations),
-            device && is_batch(call) && !operations->supports(device->handle, call)});
+        outlook.is_usable = true;
     /* A device that was started by name still costs a probe before it can be chosen. */
-    outlook->start_seconds = device && outlook->is_measured ? 0 : rates->start;
-    return rates;
+    outlook.start_seconds = device && outlook.is_measured ? 0 : outlook.rates->start;
+    return outlook;
 }
 
-void outlooks_for(const blasmux_call *call, struct outlooks *outlooks) {
+static double predict_for(const struct outlook *outlook, const blasmux_call *call) {
+    const blasmux_device_operations *operations = outlook->backend->table->device;
+    const struct device *device = outlook->device;
+    return predict_device(&outlook->rates->device, call,
+                          (struct device_limits){crew_allowance(),
+                                                 workspace_limit(outlook->info, operations),
+                                                 workspace_kept(operations),
+                                                 device && is_batch(call) &&
+                                                     !operations->supports(device->handle, call)});
+}
+
+void outlooks_for(const blasmux_call *call, struct outlooks *outlooks, bool in_full) {
     const struct backend *ranked[BLASMUX_MAX_BACKENDS];
     outlooks->count = registry_rank_devices(ranked);
+    struct outlook *end = outlooks->items + outlooks->count;
     const struct rates *for_cpu = &BUILT_IN_RATES;
-    int copy_threads = crew_allowance();
     bool has_usable = false;
-    for (struct outlook *next = outlooks->items; next < outlooks->items + outlooks->count; next++) {
-        *next = (struct outlook){.backend = ranked[next - outlooks->items],
-                                 .obstacle = BLASMUX_REASON_NO_DEVICE,
-                                 .index = -1};
-        const struct rates *rates = look_at(next, call, copy_threads);
+    for (struct outlook *next = outlooks->items; next < end; next++) {
+        *next = look_at(ranked[next - outlooks->items], call);
         if (for_cpu == &BUILT_IN_RATES)
-            for_cpu = rates;
+            for_cpu = next->rates;
         if (has_usable && !next->is_measured)
             next->is_usable = false;
         has_usable |= next->is_usable;
     }
+    if (!has_usable && !in_full)
+        return;
     outlooks->cpu_is_measured = for_cpu != &BUILT_IN_RATES;
     outlooks->cpu_seconds =
         is_batch(call)
             ? predict_cpu_batch(&for_cpu->cpu, call, library_threads(), batch_threads(call))
             : predict_cpu(&for_cpu->cpu, call, library_threads());
+    for (struct outlook *next = outlooks->items; next < end; next++) {
+        if (in_full ? !next->info : !next->is_usable)
+            continue;
+        next->seconds = least_on_device(&next->rates->device, call);
+        if (in_full || beats_cpu(next->seconds, outlooks->cpu_seconds))
+            next->seconds = predict_for(next, call);
+    }
 }
 
 const struct outlook *fastest_outlook(const struct outlooks *outlooks, bool only_started) {

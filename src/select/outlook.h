@@ -10,6 +10,8 @@ struct outlook {
     blasmux_reason obstacle; /* if it is not usable */
     int index;               /* of the device, once the back end has been probed */
     struct device *device;   /* NULL until it has been started */
+    const struct rates *rates;
+    const blasmux_device_info *info; /* NULL if the back end is known to have no device */
     double seconds, start_seconds;
 };
 
@@ -21,8 +23,10 @@ struct outlooks {
 };
 
 /* A back end that has never been measured counts only if none of a lower rank is usable: two stacks
- * usually drive the same card, and the second is not worth its start-up. */
-void outlooks_for(const blasmux_call *call, struct outlooks *outlooks);
+ * usually drive the same card, and the second is not worth its start-up. Unless `in_full`, a
+ * device that cannot win gets only a lower bound, and no times are given if none is usable: a
+ * prediction takes about a microsecond. */
+void outlooks_for(const blasmux_call *call, struct outlooks *outlooks, bool in_full);
 
 /* The usable one predicted to be fastest, among all or only those started; NULL if there is none.
  */

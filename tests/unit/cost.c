@@ -195,6 +195,18 @@ TEST(any_call_gets_a_time_without_a_floating_point_exception) {
     assert_false(fetestexcept(FE_ALL_EXCEPT & ~FE_INEXACT));
 }
 
+/* The selector skips the prediction wherever the bound already loses. */
+TEST(the_quick_bound_never_passes_the_prediction) {
+    uint64_t seed = 2;
+    for (int i = 0; i < 20000; i++) {
+        struct machine machine = data_centre(i % 20);
+        machine.memory = (size_t)1 << (16 + i % 25);
+        blasmux_call call = draw_call(&seed, i % 2 ? 1e5 : 100);
+        assert_within(least_on_device(&machine.rates.device, &call), 1e-5,
+                      on_device(machine, call));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_data_centre_card_takes_all_but_small_calls),
@@ -211,6 +223,7 @@ int main(void) {
         cmocka_unit_test(a_batch_costs_its_bytes_and_not_a_call_for_each_product),
         cmocka_unit_test(a_near_tie_goes_to_the_cpu),
         cmocka_unit_test(any_call_gets_a_time_without_a_floating_point_exception),
+        cmocka_unit_test(the_quick_bound_never_passes_the_prediction),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

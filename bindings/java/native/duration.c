@@ -79,7 +79,7 @@ bool is_brief(const blasmux_call *call, const struct device *device) {
     if (device || level_of(call) < 3)
         return !device && work < MOST_PINNED_ELEMENTS;
     struct outlooks outlooks;
-    outlooks_for(call, &outlooks);
+    outlooks_for(call, &outlooks, true);
     return outlooks.cpu_seconds < LONGEST_PIN_SECONDS;
 }
 
