@@ -1,6 +1,6 @@
 """Times NumPy and scikit-learn with and without `blasmux run`.
 
-Each case gets two fresh processes, which take turns. Every call makes its own result array.
+Each round has two fresh processes, which take turns. Every call makes its own result array.
 """
 
 import argparse
@@ -15,10 +15,12 @@ from typing import Any
 
 import numpy as np
 
-PRODUCTS = ["matmul", "gram", "complex", "float32", "ridge"]
+PRODUCTS = ["matmul", "gram", "complex", "float32", "thin", "stack", "ridge"]
 FACTORISATIONS = ["solve", "cholesky", "qr", "eigh", "svd"]
-ROUNDS = 3
+TURNS = [0, 1, 1, 0]  # so that a drift in the machine's speed falls on both
 SETTLE_SECONDS = 0.1  # OpenBLAS's threads spin for about this long after a call
+
+Times = list[float]
 
 
 def prepare(case: str, n: int) -> Callable[[], Any]:
@@ -33,6 +35,10 @@ def prepare(case: str, n: int) -> Callable[[], Any]:
         a, b = a + 1j * b, b - 1j * a
     elif case == "float32":
         a, b = a.astype(np.float32), b.astype(np.float32)
+    elif case == "thin":
+        a, b = random.random((7 * n + 1, n // 9 + 1)), random.random((n // 2 + 3, n // 9 + 1)).T
+    elif case == "stack":
+        a, b = random.random((2, n, 7, 7))
     elif case in ("solve", "cholesky", "eigh"):
         a = a + a.T + n * np.eye(n)
     calls: dict[str, Callable[[], Any]] = {
@@ -52,7 +58,8 @@ def work(case: str, n: int) -> None:
     print(flush=True)
     for line in sys.stdin:
         times: list[float] = []
-        while not times or sum(times) < float(line):
+        end = time.perf_counter() + float(line)
+        while not times or time.perf_counter() < end:
             result = None
             start = time.perf_counter()
             result = call()
@@ -68,9 +75,8 @@ def turn(worker: "subprocess.Popen[str]", seconds: float) -> Any:
     return json.loads(worker.stdout.readline() or sys.exit("a worker has ended"))
 
 
-def compare(case: str, options: argparse.Namespace) -> None:
-    is_product = case in PRODUCTS
-    n = options.size or (4096 if is_product and case != "ridge" else 2048)
+def race(case: str, n: int, options: argparse.Namespace, flips: bool) -> tuple[Times, Times, Times]:
+    """Two fresh processes. Returns the times without blasmux, with it, and of its warm-up."""
     plain = [sys.executable, __file__, case, "--size", str(n), "--worker"]
     with ExitStack() as stack:
         workers = [
@@ -82,19 +88,32 @@ def compare(case: str, options: argparse.Namespace) -> None:
         for worker in workers:
             assert worker.stdout
             worker.stdout.readline()
-        early = turn(workers[1], options.warm_up)[0] if is_product else []
-        turns = [[turn(worker, options.seconds) for worker in workers] for _ in range(ROUNDS)]
+        early = turn(workers[1], options.warm_up)[0] if case in PRODUCTS else []
+        times: list[Times] = [[], []]
+        samples = [np.zeros(0)] * 2
+        for side in TURNS:
+            more, sample = turn(workers[side ^ flips], options.seconds)
+            times[side ^ flips] += more
+            samples[side ^ flips] = np.array(sample)
 
-    expected, got = (np.array(sample) for _, sample in turns[-1])
+    expected, got = samples
     if not abs(got - expected).max() <= (1e-4 if case == "float32" else 1e-9) * abs(expected).max():
         sys.exit(f"{case}: the results differ")
-    without, under = ([t for pair in turns for t in pair[side][0]] for side in (0, 1))
+    return times[0], times[1], early
+
+
+def compare(case: str, options: argparse.Namespace) -> None:
+    n = options.size or (4096 if case in PRODUCTS and case != "ridge" else 2048)
+    races = [race(case, n, options, i % 2 == 1) for i in range(options.rounds)]
     # A factorisation gets no warm-up and a mean, so that any start of a device counts against it.
-    average = statistics.median if is_product else statistics.fmean
-    every = early + under
-    columns = [average(without), average(under), every[0], max(every)]
-    milliseconds = "".join(f"{1e3 * seconds:10.1f}" for seconds in columns)
-    print(f"{case:9}{n:6}{milliseconds}{columns[0] / columns[1]:9.2f}x", flush=True)
+    average = statistics.median if case in PRODUCTS else statistics.fmean
+    without, under = ([average(times[side]) for times in races] for side in (0, 1))
+    every = [t for _, times, early in races for t in early + times]
+    columns = [statistics.fmean(without), statistics.fmean(under), every[0], max(every)]
+    milliseconds = "".join(f"{1e3 * seconds:10.4g}" for seconds in columns)
+    ratios = [a / b for a, b in zip(without, under, strict=True)]
+    error = f" +- {statistics.stdev(ratios) / len(ratios) ** 0.5:.2f}" if len(ratios) > 1 else ""
+    print(f"{case:9}{n:6}{milliseconds}{columns[0] / columns[1]:9.2f}x{error}", flush=True)
 
 
 def main() -> None:
@@ -104,13 +123,14 @@ def main() -> None:
     parser.add_argument("--blasmux", default="blasmux", help="the command's path")
     parser.add_argument("--size", type=int, help="4096 for products, 2048 for ridge and the rest")
     parser.add_argument("--seconds", type=float, default=0.3, help="of each turn")
+    parser.add_argument("--rounds", type=int, default=1, help="several give a standard error")
     parser.add_argument("--warm-up", type=float, default=2.0, help="seconds, for products")
     parser.add_argument("--worker", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if unknown := set(options.cases) - set(cases):
         parser.error(f"there is no case {', '.join(unknown)}: use {', '.join(cases)}")
-    if options.size is not None and options.size < 1:
-        parser.error("--size must be positive")
+    if options.rounds < 1 or (options.size is not None and options.size < 1):
+        parser.error("--size and --rounds must be positive")
     if options.worker:
         work(options.cases[0], options.size)
         return
