@@ -218,6 +218,8 @@ const blasmux_backend *blasmux_backend_entry(const blasmux_host *core) {
         .split_scratch = SPLIT_SCRATCH_BYTES + SPLIT_WORKSPACE_BYTES,
         .depends_on = DEPENDS_ON,
         .resident = &RESIDENT,
+        .wants_wide_tiles = wants_wide_tiles,
+        .compute_part = cublas_compute_part,
     };
     static const blasmux_backend BACKEND = {BLASMUX_BACKEND_VERSION, "cublas", .rank = 10,
                                             .device = &OPERATIONS};

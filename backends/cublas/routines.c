@@ -2,6 +2,7 @@
 #include "vendor.h"
 
 #include <limits.h>
+#include <sys/param.h>
 
 /* A call's arguments as cuBLAS takes them. */
 struct arguments {
@@ -107,7 +108,7 @@ static blasmux_status level_3(const blasmux_call *call, const struct arguments *
     case BLASMUX_HERK: return COMPLEX(herk, UPLO, in->transa, N, K, ALPHA, A, BETA, C);
     case BLASMUX_SYR2K: return EVERY(syr2k, UPLO, in->transa, N, K, ALPHA, A, B, BETA, C);
     case BLASMUX_HER2K: return COMPLEX(her2k, UPLO, in->transa, N, K, ALPHA, A, B, BETA, C);
-    case BLASMUX_TRMM: return EVERY(trmm, in->side, TRIANGLE, M, N, ALPHA, A, B, B);
+    case BLASMUX_TRMM: return EVERY(trmm, in->side, TRIANGLE, M, N, ALPHA, A, C, B);
     default: return EVERY(trsm, in->side, TRIANGLE, M, N, ALPHA, A, B);
     }
 }
@@ -221,8 +222,45 @@ blasmux_status compute_natively(struct queue *queue, const blasmux_call *call) {
     return call->routine >= BLASMUX_GEMV ? matrix_vector(call, &in) : level_1(call, &in);
 }
 
-blasmux_status cublas_compute(void *handle, const blasmux_call *call) {
+/* cuBLAS's trmm reads one matrix, here `c`, and writes another. They may be the same, but that is
+ * slower (dtrmm 4096 from host memory on an H200: 6.8 ms against 5.5). */
+static blasmux_status multiply_by_triangle(struct queue *queue, blasmux_call call,
+                                           bool may_take_scratch) {
+    enum { ALIGNMENT = 128 };
+    size_t size = blasmux_element_size(call.precision);
+    CUDA_MEMCPY2D copy = {.srcMemoryType = CU_MEMORYTYPE_DEVICE,
+                          .srcDevice = (CUdeviceptr)pointer(call.b, size),
+                          .srcPitch = (size_t)call.b.stride * size,
+                          .dstMemoryType = CU_MEMORYTYPE_DEVICE,
+                          .dstPitch = roundup((size_t)call.m * size, ALIGNMENT),
+                          .WidthInBytes = (size_t)call.m * size,
+                          .Height = (size_t)call.n};
+    size_t bytes = copy.dstPitch * copy.Height;
+    call.c = call.b;
+    if (!may_take_scratch || bytes > SPLIT_SCRATCH_BYTES || copy.srcPitch > INT_MAX)
+        return compute_natively(queue, &call);
+    blasmux_status status = reserve_scratch(queue, bytes);
+    if (status == BLASMUX_OK) {
+        copy.dstDevice = (CUdeviceptr)queue->scratch;
+        call.c = (blasmux_operand){queue->scratch, 0, (int64_t)(copy.dstPitch / size)};
+        status = DRIVER(cuMemcpy2DAsync, &copy, queue->stream);
+    } else if (status == BLASMUX_NO_MEMORY) {
+        status = BLASMUX_OK;
+    }
+    return status == BLASMUX_OK ? compute_natively(queue, &call) : status;
+}
+
+blasmux_status cublas_compute_part(void *handle, const blasmux_call *part,
+                                   const blasmux_call *whole) {
     struct queue *queue = handle;
-    int slice = split_slice(queue, call);
-    return slice ? compute_split(queue, call, slice) : compute_natively(queue, call);
+    /* The core sets scratch aside only for split math, and taking it could block a program's queue.
+     */
+    if (part->routine == BLASMUX_TRMM)
+        return multiply_by_triangle(queue, *part, whole && part->allows_split_math);
+    int slice = split_slice(queue, part, whole);
+    return slice ? compute_split(queue, part, slice) : compute_natively(queue, part);
+}
+
+blasmux_status cublas_compute(void *handle, const blasmux_call *call) {
+    return cublas_compute_part(handle, call, NULL);
 }

@@ -9,24 +9,82 @@
  * too little speed, and longer ones take too much scratch. */
 enum { SHORTEST_SLICE = 256, LONGEST_SLICE = 1024 };
 
-/* With less depth the native routine is the more accurate. With a smaller output, or less breadth
- * m n / (m + n), splitting takes about as long as it saves. */
-enum { LEAST_DEPTH = 1024, LEAST_AREA = 2048 * 2048, LEAST_BREADTH = 640 };
+struct least {
+    double depth, area, breadth; /* k, m n, and m n / (m + n) */
+};
 
-static bool pays(const struct device *device, const blasmux_call *call, int64_t m, int64_t n,
-                 int64_t k) {
-    double rows = (double)m * reals_per_element(call), columns = (double)n;
-    return call->allows_split_math && device->has_split_kernels &&
-           !blasmux_is_double(call->precision) && k * reals_per_element(call) >= LEAST_DEPTH &&
-           rows * columns >= LEAST_AREA && rows * columns / (rows + columns) >= LEAST_BREADTH;
+/* With less depth the native routine is the more accurate. With a smaller output, or less breadth,
+ * splitting takes about as long as it saves. */
+static const struct least ALONE = {1024, 2048 * 2048, 640};
+
+/* A part of a larger product is summed in that product's slices, so only its speed matters. It can
+ * be smaller, since the engine runs two at a time. */
+static const struct least AS_PART = {512, 1000 * 1000, 400};
+
+/* A call from host memory with a smaller m n k is faster in narrow tiles (cgemm 2048: 2.2 ms
+ * against 2.4; cgemm 3000: 5.2 against 4.6). The other routines gain sooner, counted in elements,
+ * since their native kernels are slow (ssyrk 2304: 1.6 ms against 1.1; cherk 2048: 1.6
+ * against 1.9). */
+#define LEAST_WIDE_GEMM 6e10
+#define LEAST_WIDE_OTHERS 1e10
+
+static bool is_symmetric(const blasmux_call *call) {
+    return call->routine == BLASMUX_SYMM || call->routine == BLASMUX_HEMM;
+}
+
+blasmux_call full_product(const blasmux_call *call) {
+    blasmux_call product = *call;
+    product.routine = BLASMUX_GEMM;
+    if (call->side) {
+        product.k = call->side == 'L' ? call->m : call->n;
+        product.transa = product.transb = 'N';
+        if (call->side == 'R') {
+            product.a = call->b;
+            product.b = call->a;
+        }
+    } else if (call->uplo) {
+        product.m = call->n;
+        if (call->routine != BLASMUX_GEMMTR)
+            product.transb = call->transa == 'N' ? 'T' : 'N';
+        if (call->routine == BLASMUX_SYRK || call->routine == BLASMUX_HERK)
+            product.b = call->a;
+    }
+    return product;
+}
+
+static bool pays(const struct device *device, const blasmux_call *product, struct least least) {
+    double reals = reals_per_element(product);
+    double rows = (double)product->m * reals, columns = (double)product->n;
+    return device->has_split_kernels && !blasmux_is_double(product->precision) &&
+           (double)product->k * reals >= least.depth && rows * columns >= least.area &&
+           rows * columns / (rows + columns) >= least.breadth;
+}
+
+/* The split kernel fills in a symmetric matrix as it reads, if its order fits in one tile. */
+static bool is_one_product(const blasmux_call *call) {
+    int64_t order = call->side == 'L' ? call->m * reals_per_element(call) : call->n;
+    return call->routine == BLASMUX_GEMM || (is_symmetric(call) && order <= SPLIT_TILE);
 }
 
 bool gains_from_halving(void *device, const blasmux_call *call) {
-    if (!call->side)
-        return pays(device, call, call->n / 2, call->n / 2, call->k);
-    int64_t half = (call->side == 'L' ? call->m : call->n) / 2;
-    return call->side == 'L' ? pays(device, call, half, call->n, half)
-                             : pays(device, call, call->m, half, half);
+    blasmux_call block = full_product(call);
+    block.m /= call->side == 'R' ? 1 : 2;
+    block.n /= call->side == 'L' ? 1 : 2;
+    block.k /= call->side ? 2 : 1;
+    return call->allows_split_math && !is_one_product(call) && pays(device, &block, ALONE);
+}
+
+static bool is_worth_wide_tiles(const struct device *device, const blasmux_call *call) {
+    const blasmux_call product = full_product(call);
+    double volume = (double)product.m * (double)product.n * (double)product.k;
+    int reals = reals_per_element(call);
+    return pays(device, &product, ALONE) &&
+           (call->routine == BLASMUX_GEMM ? volume * reals * reals >= LEAST_WIDE_GEMM
+                                          : volume >= LEAST_WIDE_OTHERS);
+}
+
+bool wants_wide_tiles(void *device, const blasmux_call *call) {
+    return call->allows_split_math && is_worth_wide_tiles(device, call);
 }
 
 static blasmux_status describe_matrix(cublasLtMatrixLayout_t *layout, const blasmux_call *call,
@@ -87,14 +145,27 @@ static int accurate_slice(int64_t depth, int parts) {
     return parts == 1 ? SHORTEST_SLICE : 0;
 }
 
-int split_slice(struct queue *queue, const blasmux_call *call) {
+static int slice_for(const struct queue *queue, const blasmux_call *call) {
+    const blasmux_call product = full_product(call);
+    /* The errors of cuBLAS's symm and hemm are those of one long sum, whatever the shape. */
+    int parts = is_symmetric(call) ? 1 : native_parts(queue, &product);
+    return parts ? accurate_slice(product.k * reals_per_element(call), parts) : 0;
+}
+
+/* An element's error depends on the length of the slices and on their number, not on how the output
+ * is tiled or the slices are grouped. So parts take the slices that `whole` would get on resident
+ * data. The sums of trmm and trsm differ in length, so their parts are judged alone. */
+int split_slice(struct queue *queue, const blasmux_call *call, const blasmux_call *whole) {
+    if (!call->allows_split_math || !is_one_product(call))
+        return 0;
+    const blasmux_call product = full_product(call);
+    bool is_part = whole && !whole->diag && is_worth_wide_tiles(queue->device, whole);
     /* A graph that the program is capturing could not hold ours. */
     CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
-    if (call->routine != BLASMUX_GEMM || !pays(queue->device, call, call->m, call->n, call->k) ||
+    if (!pays(queue->device, &product, is_part ? AS_PART : ALONE) ||
         DRIVER(cuStreamIsCapturing, queue->stream, &capture) != BLASMUX_OK ||
         capture != CU_STREAM_CAPTURE_STATUS_NONE ||
         set_modes(queue, queue->math, queue->pointers) != BLASMUX_OK)
         return 0;
-    int parts = native_parts(queue, call);
-    return parts ? accurate_slice(call->k * reals_per_element(call), parts) : 0;
+    return slice_for(queue, is_part ? whole : call);
 }

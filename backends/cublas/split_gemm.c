@@ -1,4 +1,4 @@
-/* sgemm and cgemm on tensor cores, at full accuracy.
+/* sgemm, cgemm and their symmetric kin on tensor cores, at full accuracy.
  *
  * A float is exactly the sum of three bf16 values, and six of the nine products between two such
  * sums carry all of a float's precision. Tensor cores truncate as they accumulate, so k is cut into
@@ -12,7 +12,7 @@
 
 /* The output goes in tiles of at most this many reals a side, which bounds the scratch. It is
  * halved if the sums need a place of their own. */
-enum { TILE = 16384, TILE_GRAIN = 256 };
+enum { TILE = 2 * SPLIT_TILE, TILE_GRAIN = 256 };
 
 enum { VERDICT_BYTES = 256 };
 
@@ -64,8 +64,9 @@ static float *floats_at(const blasmux_call *call, blasmux_operand operand) {
 }
 
 static struct factor factor_of(const blasmux_call *call, bool is_left) {
-    blasmux_operand operand = is_left ? call->a : call->b;
-    char transpose = (char)(is_left ? call->transa : call->transb);
+    const blasmux_call product = full_product(call);
+    blasmux_operand operand = is_left ? product.a : product.b;
+    char transpose = (char)(is_left ? product.transa : product.transb);
     bool is_along_depth = (transpose == 'N') != is_left;
     int width = (int)(is_left ? call->m * reals_per_element(call) : call->n);
     return (struct factor){
@@ -77,6 +78,10 @@ static struct factor factor_of(const blasmux_call *call, bool is_left) {
                 : is_left                    ? COMPLEX_LEFT
                                              : COMPLEX_RIGHT,
         .is_conjugated = transpose == 'C',
+        .stored = call->side != (is_left ? 'L' : 'R') ? ALL_TERMS
+                  : (call->uplo == 'L') == is_left    ? EARLIER_TERMS
+                                                      : LATER_TERMS,
+        .is_hermitian = call->routine == BLASMUX_HEMM,
         .padded_width = roundup(width, RUN),
         .is_along_depth = is_along_depth,
     };
@@ -114,13 +119,12 @@ static blasmux_status sum_slices(struct queue *queue, const blasmux_call *call, 
     if (status == BLASMUX_OK)
         status = DRIVER(cuMemsetD8Async, (CUdeviceptr)end->verdict, 0, sizeof *end->verdict,
                         queue->stream);
-    int64_t depth = call->k * reals_per_element(call);
+    int64_t depth = full_product(call).k * reals_per_element(call);
     for (int64_t done = 0; done < depth && status == BLASMUX_OK; done += slice) {
         left.depth = right.depth = (int)MIN(slice, depth - done);
         left.padded_depth = right.padded_depth = roundup(left.depth, DEPTH_GRAIN);
+        left.first_term = right.first_term = done / reals_per_element(call);
         status = add_slice(queue, &left, &right, end, done == 0);
-        left.values += slice * left.depth_step;
-        right.values += slice * right.depth_step;
     }
     return status;
 }
@@ -147,7 +151,7 @@ static blasmux_status compute_tile(struct queue *queue, const blasmux_call *call
     right.parts = (uint16_t *)(queue->scratch + VERDICT_BYTES + parts_bytes(&left, slice));
     struct ending end = {
         .verdict = (struct verdict *)queue->scratch,
-        .depth_bits = 64 - __builtin_clzll((uint64_t)call->k),
+        .depth_bits = 64 - __builtin_clzll((uint64_t)full_product(call).k),
         .output = floats_at(call, call->c),
         .output_stride = call->c.stride * reals_per_element(call),
         .rows = (int)call->m,
@@ -178,8 +182,12 @@ blasmux_status compute_split(struct queue *queue, const blasmux_call *call, int 
             blasmux_call tile = *call;
             tile.m = MIN(rows, call->m - row);
             tile.n = MIN(columns, call->n - column);
-            tile.a.offset += row * (call->transa == 'N' ? 1 : call->a.stride);
-            tile.b.offset += column * (call->transb == 'N' ? call->b.stride : 1);
+            if (call->side) { /* only one of `row` and `column` ever leaves 0 */
+                tile.b.offset += row + column * call->b.stride;
+            } else {
+                tile.a.offset += row * (call->transa == 'N' ? 1 : call->a.stride);
+                tile.b.offset += column * (call->transb == 'N' ? call->b.stride : 1);
+            }
             tile.c.offset += row + column * call->c.stride;
             status = compute_tile(queue, &tile, slice);
         }

@@ -7,17 +7,31 @@ enum { MANTISSA_BITS = 23, EXPONENT_BIAS = 127 };
 
 /* Element (across, along) of the real matrix that stands for a factor. On the left, a + bi is the
  * block [a -b; b a]; on the right, it is the column [a; b]. */
-static __device__ float element(const factor &from, int across, int along) {
+template <bool is_symmetric> static __device__ float element(const factor &from, int across, int along) {
     if (across >= from.width || along >= from.depth)
         return 0;
-    if (from.kind == REAL_FACTOR)
-        return from.values[across * from.width_step + along * from.depth_step];
-    bool is_left = from.kind == COMPLEX_LEFT;
+    bool is_complex = from.kind != REAL_FACTOR, is_left = from.kind == COMPLEX_LEFT;
+    int64_t line = across >> is_left, term = from.first_term + (along >> is_complex);
+    bool is_mirrored = is_symmetric && (from.stored == EARLIER_TERMS ? term > line : term < line);
+    int64_t index = is_mirrored ? term * from.width_step + line * from.depth_step
+                                : line * from.width_step + term * from.depth_step;
+    if (!is_complex)
+        return from.values[index];
     int is_imaginary = (along ^ (is_left ? across : 0)) & 1;
-    int64_t index = (is_left ? across / 2 : across) * from.width_step + along / 2 * from.depth_step;
+    bool is_hermitian = is_symmetric && from.is_hermitian;
+    if (is_imaginary && is_hermitian && term == line)
+        return 0;
     float value = from.values[2 * index + is_imaginary];
-    bool is_negated = is_imaginary && from.is_conjugated != (is_left && along % 2);
+    bool is_conjugated = from.is_conjugated || (is_hermitian && is_mirrored);
+    bool is_negated = is_imaginary && is_conjugated != (is_left && along % 2);
     return is_negated ? -value : value;
+}
+
+template <bool is_symmetric>
+static __device__ void read_run(const factor &from, int line, int start, float (&values)[RUN]) {
+    for (int i = 0; i < RUN; i++)
+        values[i] = from.is_along_depth ? element<is_symmetric>(from, line, start + i)
+                                        : element<is_symmetric>(from, start + i, line);
 }
 
 static __device__ void raise_to(uint32_t *record, uint32_t value) {
@@ -36,8 +50,10 @@ extern "C" __global__ void __launch_bounds__(BLOCK)
     bool has_work = line < (from.is_along_depth ? from.padded_width : from.padded_depth);
 
     float values[RUN];
-    for (int i = 0; i < RUN; i++)
-        values[i] = from.is_along_depth ? element(from, line, start + i) : element(from, start + i, line);
+    if (from.stored == ALL_TERMS)
+        read_run<false>(from, line, start, values);
+    else
+        read_run<true>(from, line, start, values);
     union {
         __nv_bfloat16 values[RUN];
         uint4 bytes;

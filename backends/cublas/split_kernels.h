@@ -13,12 +13,17 @@ enum {
 /* A complex product is done as a real one with twice the rows and twice the depth. */
 enum factor_kind { REAL_FACTOR, COMPLEX_LEFT, COMPLEX_RIGHT };
 
+/* Which terms of a row of A, or a column of B, lie in memory. The others of a symmetric matrix are
+ * read from across its diagonal. */
+enum stored_terms { ALL_TERMS, EARLIER_TERMS, LATER_TERMS };
+
 /* One slice of a factor, as a real matrix of `width` rows of A or columns of B by `depth` terms. */
 struct factor {
     const float *values;
     int64_t width_step, depth_step; /* between the caller's elements */
+    int64_t first_term;             /* of the slice, in the caller's elements */
     int width, depth;
-    int kind, is_conjugated;
+    int kind, is_conjugated, stored, is_hermitian;
     /* The parts: PRODUCTS blocks of padded_depth terms each, laid out like the caller's matrix. */
     uint16_t *parts;
     int padded_width, padded_depth, is_along_depth;

@@ -92,9 +92,14 @@ blasmux_status launch_kernel(void *queue, void *handle, const blasmux_launch *la
 
 /* split_choice.c */
 enum { DEPTH_GRAIN = 64 };
-/* How many real terms to sum at a time, a multiple of DEPTH_GRAIN; 0 to use the native routine. */
-int split_slice(struct queue *queue, const blasmux_call *call);
+/* How many real terms to sum at a time, a multiple of DEPTH_GRAIN; 0 to use the native routine.
+ * `whole` is the call that this one was cut out of, or NULL. */
+int split_slice(struct queue *queue, const blasmux_call *call, const blasmux_call *whole);
+bool wants_wide_tiles(void *device, const blasmux_call *call);
 bool gains_from_halving(void *device, const blasmux_call *call);
+
+/* The gemm with the sizes and factors of a level-3 call, were its triangles full matrices. */
+blasmux_call full_product(const blasmux_call *call);
 
 static inline int reals_per_element(const blasmux_call *call) {
     return blasmux_is_complex(call->precision) ? 2 : 1;
@@ -102,6 +107,7 @@ static inline int reals_per_element(const blasmux_call *call) {
 
 /* split_gemm.c */
 enum {
+    SPLIT_TILE = 8192, /* reals on each side of the output that the scratch always has room for */
     SPLIT_SCRATCH_BYTES = 449 << 20, /* the most that a queue takes for parts and sums */
     SPLIT_WORKSPACE_BYTES = 32 << 20 /* cuBLAS's own default on Hopper */
 };
@@ -120,5 +126,7 @@ blasmux_status set_modes(struct queue *queue, cublasMath_t math, cublasPointerMo
 blasmux_status compute_natively(struct queue *queue, const blasmux_call *call);
 bool cublas_supports(void *device, const blasmux_call *call);
 blasmux_status cublas_compute(void *handle, const blasmux_call *call);
+blasmux_status cublas_compute_part(void *handle, const blasmux_call *part,
+                                   const blasmux_call *whole);
 
 #endif

@@ -13,8 +13,9 @@
 extern "C" {
 #endif
 
-/* A plug-in built for another version is left out, and `blasmux info` says so. */
-#define BLASMUX_BACKEND_VERSION 1
+/* A new version only adds to the ends of the tables, so older plug-ins go on working. One built for
+ * a later version is left out, and `blasmux info` says so. */
+#define BLASMUX_BACKEND_VERSION 2
 
 /* ---- One BLAS call --------------------------------------------------------------------------- */
 
@@ -222,6 +223,16 @@ typedef struct blasmux_device_operations {
     const char *const *depends_on;
     /* NULL if the back end serves the plain BLAS only. */
     const blasmux_resident_operations *resident;
+
+    /* From version 2. Both are optional. */
+
+    /* Whether a level-3 call is large enough for split math, which is slow on narrow tiles. The
+     * engine then makes its tiles wide. Like `supports`, it looks at no memory. */
+    bool (*wants_wide_tiles)(void *device, const blasmux_call *call);
+    /* Replaces `compute` for the calls that the engine has cut out of a level-3 call. It is `whole`
+     * whose accuracy counts; its operands are not on the device. */
+    blasmux_status (*compute_part)(void *queue, const blasmux_call *part,
+                                   const blasmux_call *whole);
 } blasmux_device_operations;
 
 /* ---- What <blasmux/device.h> needs besides --------------------------------------------------- */

@@ -53,7 +53,7 @@ static blasmux_status compute(blasmux_queue *queue, blasmux_call call) {
         reason = BLASMUX_REASON_DECLINED;
 
     bool is_on_device = !is_cpu(device) && reason == BLASMUX_REASON_RESIDENT;
-    blasmux_status status = is_on_device ? device_compute(device, queue->handle, &call)
+    blasmux_status status = is_on_device ? device_compute(device, queue->handle, &call, NULL)
                                          : stand_in(queue, &call, is_conjugated);
     if (status == BLASMUX_OK)
         remember_call(&call, is_on_device ? device->backend->number : cpu_place(&call), reason);

@@ -113,13 +113,14 @@ static struct range along_triangle(const blasmux_call *call, struct tile tile) {
 }
 
 /* The same routine on the tile, with the diagonal block of A that faces it. */
-static void visit_diagonal(const struct splitter *splitter, struct tile tile,
-                           blasmux_scalar alpha) {
+static void visit_diagonal(const struct splitter *splitter, struct tile tile, blasmux_scalar alpha,
+                           blasmux_scalar beta) {
     blasmux_call part = *splitter->call;
     int64_t first = along_triangle(&part, tile).begin;
     part.m = length_of(tile.rows);
     part.n = length_of(tile.columns);
     part.alpha = alpha;
+    part.beta = beta;
     part.a = corner_at(part.a, first, first);
     part.b = corner_at(part.b, tile.rows.begin, tile.columns.begin);
     part.c = corner_at(part.c, tile.rows.begin, tile.columns.begin);
@@ -129,7 +130,10 @@ static void visit_diagonal(const struct splitter *splitter, struct tile tile,
 /* The terms before or after the diagonal block, with A read as `transpose` says. */
 static struct tile off_diagonal(const blasmux_call *call, struct tile tile, bool is_before) {
     struct range own = along_triangle(call, tile);
-    tile.depth = is_before ? (struct range){0, own.begin} : (struct range){own.end, depth_of(call)};
+    if (is_before)
+        tile.depth.end = own.begin;
+    else
+        tile.depth.begin = own.end;
     return tile;
 }
 
@@ -148,24 +152,49 @@ static bool holds_earlier_terms(const blasmux_call *call) {
     return ((call->uplo == 'L') != is_transposed(call->transa)) == (call->side == 'L');
 }
 
+/* The part of a tile that faces a stretch of the triangle. */
+static struct tile part_facing(const blasmux_call *call, struct tile tile, struct range along) {
+    struct range *own = call->side == 'L' ? &tile.rows : &tile.columns;
+    *own = overlap_of(*own, along);
+    return tile;
+}
+
+static void visit_symmetric_block(const struct splitter *splitter, struct tile tile, bool is_before,
+                                  blasmux_scalar beta) {
+    const blasmux_call *call = splitter->call;
+    char transpose = (char)(is_before == holds_earlier_terms(call) ? 'N' : adjoint_letter(call));
+    visit_off_diagonal(splitter, tile, transpose, call->alpha, beta);
+}
+
+/* Only the part that faces its own terms meets the diagonal. */
 static void split_symmetric(const struct splitter *splitter, struct tile tile) {
     const blasmux_call *call = splitter->call;
-    bool stored_before = holds_earlier_terms(call);
-    visit_diagonal(splitter, tile, call->alpha);
-    visit_off_diagonal(splitter, off_diagonal(call, tile, stored_before), 'N', call->alpha, ONE);
-    visit_off_diagonal(splitter, off_diagonal(call, tile, !stored_before), adjoint_letter(call),
-                       call->alpha, ONE);
+    blasmux_scalar beta = beta_for(call, tile);
+    struct tile facing = part_facing(call, tile, tile.depth);
+    if (length_of(along_triangle(call, facing)) > 0) {
+        bool stored_before = holds_earlier_terms(call);
+        visit_diagonal(splitter, facing, call->alpha, beta);
+        visit_symmetric_block(splitter, off_diagonal(call, facing, stored_before), stored_before,
+                              ONE);
+        visit_symmetric_block(splitter, off_diagonal(call, facing, !stored_before), !stored_before,
+                              ONE);
+    }
+    visit_symmetric_block(splitter, part_facing(call, tile, (struct range){0, tile.depth.begin}),
+                          false, beta);
+    visit_symmetric_block(splitter,
+                          part_facing(call, tile, (struct range){tile.depth.end, depth_of(call)}),
+                          true, beta);
 }
 
 static void split_in_place(const struct splitter *splitter, struct tile tile) {
     const blasmux_call *call = splitter->call;
     struct tile others = off_diagonal(call, tile, holds_earlier_terms(call));
     if (call->routine == BLASMUX_TRMM) {
-        visit_diagonal(splitter, tile, call->alpha);
+        visit_diagonal(splitter, tile, call->alpha, call->beta);
         visit_off_diagonal(splitter, others, call->transa, call->alpha, ONE);
     } else {
         visit_off_diagonal(splitter, others, call->transa, (blasmux_scalar){-1, 0}, call->alpha);
-        visit_diagonal(splitter, tile, length_of(others.depth) > 0 ? ONE : call->alpha);
+        visit_diagonal(splitter, tile, length_of(others.depth) > 0 ? ONE : call->alpha, call->beta);
     }
 }
 
@@ -188,6 +217,11 @@ void split_tile(const blasmux_call *call, struct tile tile, call_visitor *visit,
         split_symmetric(&splitter, tile);
     else
         split_triangular_output(&splitter, tile);
+}
+
+void split_rectangle(const blasmux_call *call, struct tile tile, call_visitor *visit,
+                     void *context) {
+    visit_rectangle(&(struct splitter){call, visit, context}, tile);
 }
 
 void split_in_two(const blasmux_call *call, enum axis axis, call_visitor *visit, void *context) {

@@ -5,7 +5,7 @@
 
 #include "call/shape.h"
 
-/* A rectangle of the output, and for a routine that has k, which of its terms to add. */
+/* A rectangle of the output, and which of its terms to add. trmm and trsm must add them all. */
 struct tile {
     struct range rows, columns, depth;
 };
@@ -18,6 +18,11 @@ struct tile whole_tile(const blasmux_call *call);
  * 0. For trmm and trsm, tiles along the triangle must be taken in the order that runs_backward
  * says. */
 void split_tile(const blasmux_call *call, struct tile tile, call_visitor *visit, void *context);
+
+/* The same for a triangular output, by gemm alone: it also writes the tile's elements that lie
+ * outside the triangle. */
+void split_rectangle(const blasmux_call *call, struct tile tile, call_visitor *visit,
+                     void *context);
 
 /* Whether an in-place routine must start from the last row or column. */
 bool runs_backward(const blasmux_call *call);

@@ -159,9 +159,27 @@ bool device_supports(const struct device *device, const blasmux_call *call) {
            device->operations->supports(device->handle, &asked);
 }
 
+/* A table of version 1 ends before wants_wide_tiles. */
+static bool knows_tiles(const struct device *device) {
+    return device->backend->table->version >= 2;
+}
+
+static blasmux_call as_allowed(const struct device *device, const blasmux_call *call) {
+    blasmux_call allowed = *call;
+    allowed.allows_split_math = allows_split_math(&device->info, device->operations);
+    return allowed;
+}
+
+bool device_wants_wide_tiles(const struct device *device, const blasmux_call *call) {
+    const blasmux_call allowed = as_allowed(device, call);
+    return knows_tiles(device) && device->operations->wants_wide_tiles &&
+           device->operations->wants_wide_tiles(device->handle, &allowed);
+}
+
 struct submission {
     struct device *device;
     void *queue;
+    const blasmux_call *whole; /* NULL unless the back end is to be told */
     blasmux_status status;
 };
 
@@ -200,6 +218,8 @@ static void submit(const blasmux_call *call, void *context) {
         }
     else if (needs_too_much_scratch(submission, call))
         split_in_two(call, longest_axis(call), submit, submission);
+    else if (submission->whole)
+        submission->status = operations->compute_part(submission->queue, call, submission->whole);
     else
         submission->status = operations->compute(submission->queue, call);
 }
@@ -212,10 +232,11 @@ static void keep_exit_guard_ahead(struct device *device, const blasmux_call *cal
         lifetime_guard_exit();
 }
 
-blasmux_status device_compute(struct device *device, void *queue, const blasmux_call *call) {
-    struct submission submission = {device, queue, BLASMUX_OK};
-    blasmux_call allowed = *call;
-    allowed.allows_split_math = allows_split_math(&device->info, device->operations);
+blasmux_status device_compute(struct device *device, void *queue, const blasmux_call *call,
+                              const blasmux_call *whole) {
+    bool tells_whole = knows_tiles(device) && device->operations->compute_part;
+    struct submission submission = {device, queue, tells_whole ? whole : NULL, BLASMUX_OK};
+    const blasmux_call allowed = as_allowed(device, call);
     submit(&allowed, &submission);
     keep_exit_guard_ahead(device, call);
     return submission.status;

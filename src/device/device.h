@@ -68,7 +68,12 @@ bool allows_split_math(const blasmux_device_info *info,
 
 bool device_supports(const struct device *device, const blasmux_call *call);
 
-/* Queues a supported call on device memory. */
-blasmux_status device_compute(struct device *device, void *queue, const blasmux_call *call);
+/* Whether the device would do the bulk of a level-3 call by split math, given wide enough tiles. */
+bool device_wants_wide_tiles(const struct device *device, const blasmux_call *call);
+
+/* Queues a supported call on device memory. `whole` is the level-3 call that it was cut out of, or
+ * NULL. */
+blasmux_status device_compute(struct device *device, void *queue, const blasmux_call *call,
+                              const blasmux_call *whole);
 
 #endif

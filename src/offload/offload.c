@@ -66,7 +66,8 @@ static void run(const blasmux_call *call, void *context);
 static void run_in_one_go(struct attempt *attempt, const blasmux_call *call) {
     size_t bytes = workspace_for(call), written = 0;
     struct plan *plan = bytes <= attempt->limit ? calloc(1, sizeof *plan) : NULL;
-    if (!plan || !plan_make(plan, call, settings.tile)) {
+    const struct tiling tiling = {settings.tile, device_wants_wide_tiles(attempt->device, call)};
+    if (!plan || !plan_make(plan, call, tiling)) {
         give_up(attempt, fail(BLASMUX_NO_MEMORY, "no memory for even the smallest tiles"));
         run(call, attempt);
     } else {

@@ -185,7 +185,8 @@ static bool queue_step(struct pipeline *pipeline) {
     blasmux_call call = step->call;
     call.a.base = call.b.base = call.c.base = pipeline->memory;
     if (!wait_for_inputs(pipeline, step, lane) ||
-        !succeeded(pipeline, device_compute(pipeline->engine->device, own->lanes[lane], &call)))
+        !succeeded(pipeline,
+                   device_compute(pipeline->engine->device, own->lanes[lane], &call, &plan->call)))
         return false;
     if (++pipeline->steps_queued < plan->step_count && step[1].job == step->job)
         return true;

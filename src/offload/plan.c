@@ -131,11 +131,7 @@ static void add_step(const blasmux_call *call, void *context) {
 static void add_job(struct plan *plan, int index) {
     const struct job *job = &plan->schedule.jobs[index];
     const blasmux_call *on_device = &plan->mirrors.call;
-    for (int slice = 0; slice < job->slices; slice++) {
-        struct tile tile = job->tile;
-        tile.depth = panel_of(job->tile.depth, slice, job->slices);
-        split_tile(on_device, tile, add_step, &(struct job_in_plan){plan, index});
-    }
+    visit_job(&plan->schedule, index, on_device, add_step, &(struct job_in_plan){plan, index});
     const struct mirror *output =
         mirror_at(&plan->mirrors, operand_of(on_device, output_of(on_device)).offset);
     if (job->tile.depth.end == depth_of(on_device))
@@ -181,7 +177,7 @@ static size_t transfer_size(const struct plan *plan, int64_t tile) {
     return MIN(roundup(MAX(bytes, least), CACHE_LINE), LARGEST_TRANSFER);
 }
 
-bool plan_make(struct plan *plan, const blasmux_call *call, int64_t tile) {
+bool plan_make(struct plan *plan, const blasmux_call *call, struct tiling tiling) {
     plan->call = *call;
     plan->uploads.count = plan->downloads.count = plan->requests.count = plan->step_count = 0;
     plan->ran_out_of_memory = false;
@@ -190,8 +186,8 @@ bool plan_make(struct plan *plan, const blasmux_call *call, int64_t tile) {
         add_batch(plan);
         return !plan->ran_out_of_memory;
     }
-    plan->transfer_bytes = transfer_size(plan, tile);
-    schedule_jobs(&plan->schedule, call, tile);
+    plan->transfer_bytes = transfer_size(plan, tiling.tile);
+    schedule_jobs(&plan->schedule, call, tiling);
     for (int job = 0; job < plan->schedule.count; job++)
         add_job(plan, job);
     return !plan->ran_out_of_memory;

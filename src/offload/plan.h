@@ -1,5 +1,5 @@
 /* The plan for a level-3 call that fits on the device: what to send, compute and fetch, in order.
- * Planning is pure. It depends on the arguments alone, so that a repeated call gives the same bits.
+ * Planning is pure. It depends on its arguments alone, so that a repeated call gives the same bits.
  */
 #ifndef OFFLOAD_PLAN_H
 #define OFFLOAD_PLAN_H
@@ -45,9 +45,9 @@ struct plan {
  * call, and smaller ones cost more driver calls. */
 enum { LARGEST_TRANSFER = 2 << 20, SMALLEST_TRANSFER = 256 << 10 };
 
-/* Fills a plan, which starts as zeros and may be reused. `tile` is BLASMUX_TILE. Returns false if
- * the host is out of memory. */
-bool plan_make(struct plan *plan, const blasmux_call *call, int64_t tile);
+/* Fills a plan, which starts as zeros and may be reused. Returns false if the host is out of
+ * memory. */
+bool plan_make(struct plan *plan, const blasmux_call *call, struct tiling tiling);
 /* The same for a bare copy of one mirror. */
 bool plan_copy(struct plan *plan, const struct mirror *mirror, bool is_upload);
 void plan_free(struct plan *plan);

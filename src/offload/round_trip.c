@@ -52,7 +52,7 @@ blasmux_status round_trip(struct engine *engine, const blasmux_call *call, size_
     if (status == BLASMUX_OK)
         status = operations->upload(queue, &copy);
     if (status == BLASMUX_OK)
-        status = device_compute(engine->device, queue, &on_device);
+        status = device_compute(engine->device, queue, &on_device, NULL);
     if (status == BLASMUX_OK)
         status = operations->download(queue, &copy);
     blasmux_status finished = operations->finish(queue);

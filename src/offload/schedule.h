@@ -17,11 +17,21 @@ struct job {
 struct schedule {
     struct job jobs[MAX_JOBS];
     int count;
-    bool has_prelude; /* job 0 streams most of a long k through the whole output */
+    bool has_prelude;   /* job 0 streams the first terms of every sum through the whole output */
+    bool fills_corners; /* a triangular output is computed as whole rectangles, by gemm alone */
 };
 
-/* `tile` is BLASMUX_TILE, or 0. */
-void schedule_jobs(struct schedule *schedule, const blasmux_call *call, int64_t tile);
+struct tiling {
+    int64_t tile; /* BLASMUX_TILE, or 0 */
+    bool is_wide; /* see device_wants_wide_tiles */
+};
+
+void schedule_jobs(struct schedule *schedule, const blasmux_call *call, struct tiling tiling);
+
+/* Visits, in order, the calls that do a job. `call` is on the device's own copy of the output, so
+ * they may write outside its triangle. */
+void visit_job(const struct schedule *schedule, int index, const blasmux_call *call,
+               call_visitor *visit, void *context);
 
 /* Part `index` of a range cut into `count` parts: as even as can be, or with edges that suit the
  * vendor's kernels. */

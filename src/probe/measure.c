@@ -59,7 +59,7 @@ static blasmux_status run_resident(struct device *device, const blasmux_call *ca
     mirror_operands(&mirrors, call);
     mirrors.call.a.base = mirrors.call.b.base = mirrors.call.c.base = engine->own.workspace;
     status = engine->own.workspace_bytes >= mirrors.bytes
-                 ? device_compute(device, engine->own.lanes[0], &mirrors.call)
+                 ? device_compute(device, engine->own.lanes[0], &mirrors.call, NULL)
                  : fail(BLASMUX_NO_MEMORY, "%s is too full to be measured", device->info.name);
     if (status == BLASMUX_OK)
         status = engine_drain(engine);

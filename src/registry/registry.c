@@ -36,7 +36,7 @@ static bool is_plain_name(const char *name) {
 }
 
 static blasmux_status admit(const blasmux_backend *table) {
-    if (!table || table->version != BLASMUX_BACKEND_VERSION)
+    if (!table || table->version < 1 || table->version > BLASMUX_BACKEND_VERSION)
         return fail(BLASMUX_UNAVAILABLE, "built for version %d of the plug-in interface, not %d",
                     table ? table->version : 0, BLASMUX_BACKEND_VERSION);
     if (!is_plain_name(table->name) || !!table->cpu + !!table->device + !!table->small != 1)

@@ -43,6 +43,8 @@ add_backend_suites(cublas_gpu 1 BACKEND cublas LABELS gpu ENVIRONMENT NVIDIA_TF3
 blasmux_add_test(random_problems_awkward_device COMMAND test_random_problems 1 BACKEND testdevice
   ENVIRONMENT TEST_SEED=1 TESTDEVICE_DELAYS=1 TESTDEVICE_LARGEST_SOLVE=5
               TESTDEVICE_LARGEST_BUFFER=200000 BLASMUX_THREADS=2)
+blasmux_add_test(random_problems_wide_tiles COMMAND test_random_problems 2 BACKEND testdevice
+  ENVIRONMENT TEST_SEED=3 TESTDEVICE_DELAYS=1 TESTDEVICE_WIDE=1)
 blasmux_add_test(random_problems_long COMMAND test_random_problems 40 BACKEND testdevice
   ENVIRONMENT TEST_SEED=2 LABELS slow)
 blasmux_add_test(huge_problem_testdevice COMMAND test_huge_problem BACKEND testdevice LABELS slow)

@@ -44,6 +44,7 @@ TEST(problems_of_one_tile_are_right) {
 
 TEST(problems_of_several_tiles_are_right) {
     check_trial((struct trial){.tile = "1", .largest = {4, 4, 4}});
+    check_trial((struct trial){.tile = "3", .largest = {28, 28, 28}});
     check_trial((struct trial){.tile = "7", .largest = {30, 30, 30}});
     check_trial((struct trial){.tile = "32", .largest = {100, 100, 100}});
 }

@@ -158,6 +158,25 @@ static blasmux_status build_kernel(void *device, const blasmux_kernel_source *so
     return begin_operation("build_kernel", NULL);
 }
 
+static int version(void) {
+    return (int)setting("TESTDEVICE_VERSION", BLASMUX_BACKEND_VERSION);
+}
+
+static bool wants_wide_tiles(void *device, const blasmux_call *call) {
+    (void)device, (void)call;
+    require(version() >= 2, "a table of version 1 ends before wants_wide_tiles");
+    return setting("TESTDEVICE_WIDE", 0);
+}
+
+static blasmux_status compute_part(void *queue, const blasmux_call *part,
+                                   const blasmux_call *whole) {
+    require(version() >= 2, "a table of version 1 ends before compute_part");
+    require(whole->routine >= BLASMUX_GEMM && whole->precision == part->precision &&
+                part->n <= whole->n,
+            "a part is cut out of a level-3 call");
+    return compute(queue, part);
+}
+
 static const blasmux_resident_operations RESIDENT = {.release_pinned = release_pinned,
                                                      .destroy_event = destroy_event,
                                                      .destroy_queue = destroy_queue,
@@ -202,10 +221,12 @@ const blasmux_backend *blasmux_backend_entry(const blasmux_host *core) {
                                                    .supports = supports,
                                                    .compute = compute,
                                                    .depends_on = DEPENDS_ON,
-                                                   .resident = &RESIDENT};
-    static const blasmux_backend BACKEND = {BLASMUX_BACKEND_VERSION, "testdevice", 30,
-                                            .device = &operations};
+                                                   .resident = &RESIDENT,
+                                                   .wants_wide_tiles = wants_wide_tiles,
+                                                   .compute_part = compute_part};
+    static blasmux_backend backend = {.name = "testdevice", .rank = 30, .device = &operations};
+    backend.version = version();
     host = core;
     operations.largest_solve = largest_solve = setting("TESTDEVICE_LARGEST_SOLVE", 0);
-    return &BACKEND;
+    return &backend;
 }

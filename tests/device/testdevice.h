@@ -21,6 +21,8 @@
  * These leave stored profiles valid:
  *
  *   TESTDEVICE_DELAYS          a seed, as for `delay` below
+ *   TESTDEVICE_VERSION         of the plug-in interface; using what a later one added breaks a rule
+ *   TESTDEVICE_WIDE=1          it wants wide tiles, in every precision
  *   TESTDEVICE_LOAD_LOG        a file that gets a line with the process number at each load
  *
  * The controls below act on the calling process alone. To get them, dlopen the plug-in's file and

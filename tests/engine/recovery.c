@@ -157,6 +157,8 @@ int main(int count, char **arguments) {
         {SCENARIO(every_repeat_gives_the_same_bits_however_the_queues_lag),
          WORDS("BLASMUX_TILE=16")},
         {SCENARIO(every_repeat_gives_the_same_bits_however_the_queues_lag),
+         WORDS("BLASMUX_TILE=10", "TESTDEVICE_WIDE=1")},
+        {SCENARIO(every_repeat_gives_the_same_bits_however_the_queues_lag),
          WORDS("BLASMUX_DEVICE_MEMORY=64K")},
     };
     return run_scenarios(scenarios, LENGTH(scenarios), count > 1 ? arguments[1] : NULL);

@@ -123,11 +123,15 @@ static void pinned_operands_give_right_results_in_every_routine(void) {
 
 int main(int count, char **arguments) {
     const char *const *tiled = WORDS("BLASMUX_TILE=16");
+    const char *const *wide = WORDS("BLASMUX_TILE=16", "TESTDEVICE_WIDE=1");
     const struct scenario scenarios[] = {
         {SCENARIO(gemm_sends_each_input_once_and_never_the_old_output)},
         {SCENARIO(gemm_sends_each_input_once_and_never_the_old_output), tiled},
         {SCENARIO(only_the_used_triangle_of_an_input_is_sent), tiled},
         {SCENARIO(only_the_used_triangle_of_an_output_comes_back), tiled},
+        {SCENARIO(gemm_sends_each_input_once_and_never_the_old_output), wide},
+        {SCENARIO(only_the_used_triangle_of_an_input_is_sent), wide},
+        {SCENARIO(only_the_used_triangle_of_an_output_comes_back), wide},
         {SCENARIO(an_operand_passed_twice_is_sent_once)},
         {SCENARIO(an_operand_passed_twice_is_sent_once), tiled},
         {SCENARIO(pinned_operands_are_not_staged)},

@@ -2,6 +2,7 @@
 #include "support/test.h"
 #include "trial.h"
 
+#include <blasmux/cblas.h>
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
@@ -147,6 +148,166 @@ TEST(other_routines_use_it_for_their_bulk) {
     }
 }
 
+/* A is not symmetric and its diagonal is not real, so reading the wrong element shows. */
+static blasmux_status every_symm(const struct trial *trial) {
+    static const float ONE[] = {1, 0};
+    int64_t n = trial->n;
+    blasmux_status status = BLASMUX_OK;
+    for (int i = 0; i < 8 && status == BLASMUX_OK; i++) {
+        blasmux_side side = i % 2 ? BLASMUX_LEFT : BLASMUX_RIGHT;
+        blasmux_uplo uplo = i / 2 % 2 ? BLASMUX_UPPER : BLASMUX_LOWER;
+        const float alpha[] = {i % 3 ? 1 : -1, (float)(i % 2)};
+        const float *beta = i ? ONE : (const float[2]){0};
+        status = trial->is_complex
+                     ? (i / 4 ? blasmux_chemm : blasmux_csymm)(queue, BLASMUX_COLUMN_MAJOR, side,
+                                                               uplo, n, n, alpha, SQUARE(a),
+                                                               SQUARE(b), beta, SQUARE(c))
+                     : blasmux_ssymm(queue, BLASMUX_COLUMN_MAJOR, side, uplo, n, n, alpha[0],
+                                     SQUARE(a), SQUARE(b), beta[0], SQUARE(c));
+    }
+    return status;
+}
+
+TEST(symmetric_factors_are_read_from_their_own_triangle) {
+    for (int i = 0; i < 4; i++) {
+        int64_t n = i / 2 ? 2051 : 2048;
+        struct trial trial = {n, n, n, i % 2, .routine = every_symm};
+        assert_false(agrees(trial));
+        trial.left = trial.right = SMALL_INTEGERS;
+        assert_true(agrees(trial));
+    }
+}
+
+static void gemm_from_host(const struct trial *trial, const float *a, const float *b, float *c) {
+    int m = (int)trial->m, n = (int)trial->n, k = (int)trial->k;
+    if (trial->is_complex)
+        cblas_cgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, m, n, k, trial->alpha, a, m, b, k,
+                    trial->beta, c, m);
+    else
+        cblas_sgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, m, n, k, trial->alpha[0], a, m, b, k,
+                    trial->beta[0], c, m);
+}
+
+/* The engine cuts these into tiles, and most of them along k too. cuBLAS gets them whole. */
+TEST(errors_from_host_memory_stay_within_the_same_bound) {
+    static const int64_t SHAPES[][4] = {
+        {4096, 4096, 4096},  {8192, 8192, 8192}, {5000, 5000, 5000},    {8192, 8192, 1024},
+        {2560, 2560, 16384}, {6100, 4203, 7001}, {4096, 4096, 4096, 1}, {2500, 3001, 2700, 1}};
+    int misses = 0;
+    for (int i = 0; i < LENGTH(SHAPES); i++)
+        misses +=
+            count_misses((struct trial){SHAPES[i][0], SHAPES[i][1], SHAPES[i][2], SHAPES[i][3],
+                                        .alpha = {i % 2 ? 1 : 0.3F}, .from_host = gemm_from_host});
+    assert_int_equal(misses, 0);
+}
+
+/* On signed data, a single native tile would bring the worst error up to that of cuBLAS. */
+TEST(every_tile_of_a_large_product_from_host_memory_uses_it) {
+    for (int i = 0; i < 2; i++) {
+        int64_t n = i ? 4096 : 8192;
+        struct errors errors =
+            errors_of((struct trial){n, n, n, i, .alpha = {1}, .from_host = gemm_from_host});
+        assert_true(errors.split < errors.native / 3);
+    }
+}
+
+/* The symmetric factor is the left one if k = m, and otherwise the right one. */
+static bool is_left(const struct trial *trial) {
+    return trial->k == trial->m;
+}
+
+/* Adds its conjugate transpose to that factor. */
+static void make_symmetric(const struct trial *trial) {
+    static const float ONE[] = {1, 0};
+    blasmux_buffer *factor = is_left(trial) ? trial->a : trial->b, *across = NULL;
+    int64_t k = trial->k, reals = k * k * (trial->is_complex ? 2 : 1);
+    must(
+        blasmux_buffer_create(blasmux_queue_device(queue), (size_t)reals * sizeof(float), &across));
+    must(trial->is_complex ? blasmux_comatcopy(queue, BLASMUX_COLUMN_MAJOR, BLASMUX_CONJ_TRANS, k,
+                                               k, ONE, factor, 0, k, across, 0, k)
+                           : blasmux_somatcopy(queue, BLASMUX_COLUMN_MAJOR, BLASMUX_TRANS, k, k, 1,
+                                               factor, 0, k, across, 0, k));
+    must(blasmux_saxpy(queue, reals, 1, across, 0, 1, factor, 0, 1));
+    blasmux_buffer_destroy(across);
+}
+
+static blasmux_status symm_or_hemm(const struct trial *trial) {
+    blasmux_side side = is_left(trial) ? BLASMUX_LEFT : BLASMUX_RIGHT;
+    blasmux_buffer *a = is_left(trial) ? trial->a : trial->b,
+                   *b = is_left(trial) ? trial->b : trial->a;
+    int64_t m = trial->m, n = trial->n, k = trial->k;
+    return trial->is_complex
+               ? blasmux_chemm(queue, BLASMUX_COLUMN_MAJOR, side, BLASMUX_UPPER, m, n, trial->alpha,
+                               a, 0, k, b, 0, m, trial->beta, trial->c, 0, m)
+               : blasmux_ssymm(queue, BLASMUX_COLUMN_MAJOR, side, BLASMUX_UPPER, m, n, 1, a, 0, k,
+                               b, 0, m, 0, trial->c, 0, m);
+}
+
+static void symm_or_hemm_from_host(const struct trial *trial, const float *left, const float *right,
+                                   float *c) {
+    enum CBLAS_SIDE side = is_left(trial) ? CblasLeft : CblasRight;
+    const float *a = is_left(trial) ? left : right, *b = is_left(trial) ? right : left;
+    int m = (int)trial->m, n = (int)trial->n, k = (int)trial->k;
+    if (trial->is_complex)
+        cblas_chemm(CblasColMajor, side, CblasUpper, m, n, trial->alpha, a, k, b, m, trial->beta, c,
+                    m);
+    else
+        cblas_ssymm(CblasColMajor, side, CblasUpper, m, n, 1, a, k, b, m, 0, c, m);
+}
+
+TEST(errors_of_symm_and_hemm_stay_within_it) {
+    static const int64_t SHAPES[][4] = {
+        {2048, 2048, 2048},  {3001, 3001, 3001},   {5000, 5000, 5000},    {8192, 8192, 8192},
+        {8000, 720, 8000},   {720, 8000, 8000},    {1024, 4300, 1024},    {4300, 1024, 1024},
+        {9000, 5001, 5001},  {10000, 2000, 10000}, {4096, 3000, 4096, 1}, {512, 4200, 512, 1},
+        {3000, 800, 800, 1}, {400, 6000, 6000, 1}};
+    int misses = 0;
+    for (int i = 0; i < LENGTH(SHAPES); i++) {
+        struct trial trial = {SHAPES[i][0],
+                              SHAPES[i][1],
+                              SHAPES[i][2],
+                              SHAPES[i][3],
+                              .alpha = {1},
+                              .routine = symm_or_hemm,
+                              .prepare = make_symmetric};
+        misses += count_misses(trial);
+        trial.from_host = symm_or_hemm_from_host;
+        misses += count_misses(trial);
+    }
+    assert_int_equal(misses, 0);
+}
+
+static void share_factors(const struct trial *trial) {
+    must(blasmux_scopy(queue, trial->n * trial->k, trial->a, 0, 1, trial->b, 0, 1));
+}
+
+static blasmux_status both_triangles(const struct trial *trial) {
+    must(syrk(trial));
+    return blasmux_ssyrk(queue, BLASMUX_COLUMN_MAJOR, BLASMUX_UPPER, BLASMUX_NO_TRANS, trial->n,
+                         trial->k, 1, SQUARE(a), 0, SQUARE(c));
+}
+
+static void both_triangles_from_host(const struct trial *trial, const float *a, const float *b,
+                                     float *c) {
+    (void)b;
+    int n = (int)trial->n, k = (int)trial->k;
+    cblas_ssyrk(CblasColMajor, CblasLower, CblasNoTrans, n, k, 1, a, n, 0, c, n);
+    cblas_ssyrk(CblasColMajor, CblasUpper, CblasNoTrans, n, k, 1, a, n, 0, c, n);
+}
+
+TEST(errors_of_syrk_from_host_memory_stay_within_it) {
+    static const int64_t SHAPES[][2] = {
+        {2304, 2304}, {3001, 6002}, {4096, 1024}, {8192, 8192}, {2304, 40000}};
+    int misses = 0;
+    for (int i = 0; i < LENGTH(SHAPES); i++) {
+        int64_t n = SHAPES[i][0];
+        misses += count_misses((struct trial){
+            n, n, SHAPES[i][1], .transb = BLASMUX_TRANS, .alpha = {1}, .routine = both_triangles,
+            .prepare = share_factors, .from_host = both_triangles_from_host});
+    }
+    assert_int_equal(misses, 0);
+}
+
 TEST(a_small_memory_allowance_turns_it_off) {
     must(blasmux_set("device_memory", "1G"));
     assert_true(agrees((struct trial){2048, 2048, 2048, .alpha = {1}}));
@@ -166,6 +327,11 @@ int main(void) {
         cmocka_unit_test(products_with_permutations_and_of_small_integers_are_exact),
         cmocka_unit_test(unfit_values_take_the_native_routine),
         cmocka_unit_test(other_routines_use_it_for_their_bulk),
+        cmocka_unit_test(symmetric_factors_are_read_from_their_own_triangle),
+        cmocka_unit_test(errors_from_host_memory_stay_within_the_same_bound),
+        cmocka_unit_test(every_tile_of_a_large_product_from_host_memory_uses_it),
+        cmocka_unit_test(errors_of_symm_and_hemm_stay_within_it),
+        cmocka_unit_test(errors_of_syrk_from_host_memory_stay_within_it),
         cmocka_unit_test(a_small_memory_allowance_turns_it_off),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

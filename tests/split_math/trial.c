@@ -4,6 +4,7 @@
 #include <err.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char SOURCE[] =
     "typedef long long index;\n"
@@ -129,6 +130,8 @@ void trial_create(struct trial *trial) {
                       trial->transb == BLASMUX_NO_TRANS, trial->right, 2);
     trial->old_c = filled(trial, trial->m * trial->n, trial->m, trial->n, false, SIGNED, 3);
     trial->c = new_buffer(output_floats(trial), sizeof(float));
+    if (trial->prepare)
+        trial->prepare(trial);
 }
 
 void trial_destroy(const struct trial *trial) {
@@ -149,12 +152,37 @@ static blasmux_status gemm(const struct trial *trial) {
                                                       trial->beta[0], trial->c, trial->offset));
 }
 
+static float *host_copy(const struct trial *trial, blasmux_buffer *buffer, int64_t elements) {
+    int64_t count = elements * parts_of(trial);
+    float *copy = malloc((size_t)count * sizeof *copy);
+    if (!copy)
+        errx(EXIT_FAILURE, "out of host memory");
+    must(blasmux_download_vector(queue, sizeof *copy, count, buffer,
+                                 trial->offset * parts_of(trial), 1, copy, 1, true));
+    return copy;
+}
+
+static void run_from_host(const struct trial *trial) {
+    float *a = host_copy(trial, trial->a, trial->m * trial->k);
+    float *b = host_copy(trial, trial->b, trial->k * trial->n);
+    float *c = host_copy(trial, trial->c, trial->m * trial->n);
+    trial->from_host(trial, a, b, c);
+    must(blasmux_upload_vector(queue, sizeof *c, trial->m * trial->n * parts_of(trial), c, 1,
+                               trial->c, trial->offset * parts_of(trial), 1, true));
+    free(a);
+    free(b);
+    free(c);
+}
+
 double trial_run(const struct trial *trial, const char *math) {
     double seconds = 0;
     must(blasmux_set("math", math));
     must(blasmux_scopy(queue, output_floats(trial), trial->old_c, 0, 1, trial->c, 0, 1));
     must(blasmux_timer_start(queue));
-    must((trial->routine ? trial->routine : gemm)(trial));
+    if (trial->from_host && strcmp(math, "native") != 0)
+        run_from_host(trial);
+    else
+        must((trial->routine ? trial->routine : gemm)(trial));
     must(blasmux_timer_stop(queue, &seconds));
     return seconds;
 }

@@ -24,6 +24,9 @@ struct trial {
     enum data left, right;
     int64_t offset;                                  /* of every operand in its buffer */
     blasmux_status (*routine)(const struct trial *); /* in place of gemm, if not NULL */
+    void (*prepare)(const struct trial *); /* changes the data to suit `routine`, if not NULL */
+    /* If not NULL, this runs on copies in host memory, except under BLASMUX_MATH=native. */
+    void (*from_host)(const struct trial *, const float *a, const float *b, float *c);
     blasmux_buffer *a, *b, *c, *old_c;
 };
 

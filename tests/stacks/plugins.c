@@ -19,6 +19,11 @@ static void good_plugins_leave_no_problem(void) {
     assert_true(backend_number("testdevice") >= 0);
 }
 
+static void a_plugin_of_version_1_still_computes(void) {
+    assert_string_equal(blasmux_plugin_problems(), "");
+    expect_gemm("named");
+}
+
 static void only_the_installed_plugins_are_found(void) {
     assert_int_equal(backend_number("testdevice"), -1);
     assert_false(is_mapped("testdevice.so"));
@@ -51,6 +56,7 @@ int main(int count, char **arguments) {
         BAD_PLUGIN("duplicate_plugin", "twin.so", "already provides 'testdevice'"),
         BAD_PLUGIN("nowhere", "nowhere", "No such file"),
         {SCENARIO(good_plugins_leave_no_problem)},
+        {SCENARIO(a_plugin_of_version_1_still_computes), WORDS("TESTDEVICE_VERSION=1")},
         {SCENARIO(only_the_installed_plugins_are_found), .only_by_name = true},
         {SCENARIO(plugins_never_come_from_the_current_directory)},
     };

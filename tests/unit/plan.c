@@ -137,9 +137,9 @@ static void expect_downloads_follow_their_jobs(const struct plan *plan) {
 }
 
 /* Returns the furthest offset of any step's operand. */
-static int64_t expect_sound_plan(const blasmux_call *call, int64_t tile) {
+static int64_t expect_sound_plan(const blasmux_call *call, struct tiling tiling) {
     struct plan *plan = calloc(1, sizeof *plan);
-    assert_true(plan_make(plan, call, tile));
+    assert_true(plan_make(plan, call, tiling));
     assert_in_range(plan->schedule.count, 1, MAX_JOBS);
     assert_in_range(plan->transfer_bytes, 1, LARGEST_TRANSFER);
     for (int job = 0; job < plan->schedule.count; job++)
@@ -162,7 +162,7 @@ TEST(forced_tiles_give_sound_plans) {
     uint64_t seed = 1;
     for (int i = 0; i < 600; i++) {
         blasmux_call call = draw_call(&seed, 300);
-        expect_sound_plan(&call, 1 + i % 40);
+        expect_sound_plan(&call, (struct tiling){1 + i % 40, i % 3 == 0});
     }
 }
 
@@ -170,7 +170,7 @@ TEST(the_engines_own_tiles_give_sound_plans) {
     uint64_t seed = 2;
     for (int i = 0; i < 1500; i++) {
         blasmux_call call = draw_call(&seed, 20000);
-        expect_sound_plan(&call, 0);
+        expect_sound_plan(&call, (struct tiling){0, i % 3 == 0});
     }
 }
 
@@ -179,15 +179,53 @@ TEST(columns_longer_than_a_transfer_are_cut_into_bands) {
                                   sample_call(BLASMUX_GEMM, BLASMUX_S, 3, 2, 100000001),
                                   sample_call(BLASMUX_TRSM, BLASMUX_D, 5, 50000001, 0)};
     for (int i = 0; i < LENGTH(calls); i++)
-        expect_sound_plan(&calls[i], 0);
+        expect_sound_plan(&calls[i], (struct tiling){0});
 }
 
 TEST(offsets_pass_2_to_the_31) {
     for (blasmux_routine routine = BLASMUX_GEMM; routine <= BLASMUX_TRSM; routine++) {
         blasmux_call call = sample_call(routine, BLASMUX_C, 50001, 50003, 1001);
         if (!is_batch(&call))
-            assert_true(expect_sound_plan(&call, 0) > INT32_MAX);
+            assert_true(expect_sound_plan(&call, (struct tiling){0}) > INT32_MAX);
     }
+}
+
+static struct plan *wide_plan(blasmux_routine routine, blasmux_precision precision, int64_t size) {
+    const blasmux_call call = sample_call(routine, precision, size, size, size);
+    struct plan *plan = calloc(1, sizeof *plan);
+    assert_true(plan_make(plan, &call, (struct tiling){.is_wide = true}));
+    return plan;
+}
+
+static void discard(struct plan *plan) {
+    plan_free(plan);
+    free(plan);
+}
+
+/* The device gets a share of the work as soon as that share of the input has arrived. */
+TEST(wide_plans_stream_the_first_terms_through_the_whole_output) {
+    for (int64_t size = 6000; size < 20000; size += 1111) {
+        struct plan *plan = wide_plan(BLASMUX_GEMM, size % 2 ? BLASMUX_S : BLASMUX_C, size);
+        const struct step *first = plan->steps;
+        assert_true(first->call.m == size && first->call.n == size);
+        assert_in_range(first->call.k, 256, size / 4);
+        assert_in_range(first->uploads_before, 1, plan->uploads.count / 4);
+        discard(plan);
+    }
+}
+
+TEST(wide_plans_are_made_of_large_products) {
+    const blasmux_routine routines[] = {BLASMUX_GEMM, BLASMUX_GEMMTR, BLASMUX_SYRK, BLASMUX_SYR2K};
+    for (int64_t size = 4000; size < 20000; size += 1111)
+        for (int i = 0; i < LENGTH(routines); i++) {
+            struct plan *plan = wide_plan(routines[i], BLASMUX_S, size);
+            for (const struct step *step = plan->steps; step < plan->steps + plan->step_count;
+                 step++) {
+                assert_int_equal(step->call.routine, BLASMUX_GEMM);
+                assert_true(MIN(step->call.m, step->call.n) >= 768 && step->call.k >= 512);
+            }
+            discard(plan);
+        }
 }
 
 int main(void) {
@@ -196,6 +234,8 @@ int main(void) {
         cmocka_unit_test(the_engines_own_tiles_give_sound_plans),
         cmocka_unit_test(columns_longer_than_a_transfer_are_cut_into_bands),
         cmocka_unit_test(offsets_pass_2_to_the_31),
+        cmocka_unit_test(wide_plans_stream_the_first_terms_through_the_whole_output),
+        cmocka_unit_test(wide_plans_are_made_of_large_products),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
