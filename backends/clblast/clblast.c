@@ -107,6 +107,7 @@ const blasmux_backend *blasmux_backend_entry(const blasmux_host *core) {
         .fits_scratch = fits_scratch,
         .largest_solve = LARGEST_SOLVE,
         .doubles_memory = true,
+        .finish_trims = true,
         .must_idle_for_fork = true,
         .depends_on = DEPENDS_ON,
         .resident = &RESIDENT,

@@ -163,7 +163,7 @@ typedef struct blasmux_device_operations {
 
     /* Make the device current on this thread, and put back whatever the program had. `enter` sets
      * *was_reset if the program has destroyed the device's state since the last time: the core then
-     * forgets its memory, queues and events. Both are optional. */
+     * forgets its memory, queues and events. All are optional. */
     blasmux_status (*enter)(void *device, bool *was_reset);
     void (*leave)(void *device);
 
@@ -233,6 +233,9 @@ typedef struct blasmux_device_operations {
      * whose accuracy counts; its operands are not on the device. */
     blasmux_status (*compute_part)(void *queue, const blasmux_call *part,
                                    const blasmux_call *whole);
+    /* Whether `finish` frees scratch memory beyond what a queue may keep. The engine then finishes
+     * its queues after each call. In version 1, `doubles_memory` says this too. */
+    bool finish_trims;
 } blasmux_device_operations;
 
 /* ---- What <blasmux/device.h> needs besides --------------------------------------------------- */

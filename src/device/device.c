@@ -159,9 +159,15 @@ bool device_supports(const struct device *device, const blasmux_call *call) {
            device->operations->supports(device->handle, &asked);
 }
 
-/* A table of version 1 ends before wants_wide_tiles. */
-static bool knows_tiles(const struct device *device) {
-    return device->backend->table->version >= 2;
+/* For the fields that version 2 added, since an older table ends before them. */
+static const blasmux_device_operations *additions(const struct device *device) {
+    static const blasmux_device_operations NONE;
+    return device->backend->table->version >= 2 ? device->operations : &NONE;
+}
+
+bool device_trims_at_finish(const struct device *device) {
+    return device->backend->table->version >= 2 ? device->operations->finish_trims
+                                                : device->operations->doubles_memory;
 }
 
 static blasmux_call as_allowed(const struct device *device, const blasmux_call *call) {
@@ -172,7 +178,7 @@ static blasmux_call as_allowed(const struct device *device, const blasmux_call *
 
 bool device_wants_wide_tiles(const struct device *device, const blasmux_call *call) {
     const blasmux_call allowed = as_allowed(device, call);
-    return knows_tiles(device) && device->operations->wants_wide_tiles &&
+    return additions(device)->wants_wide_tiles &&
            device->operations->wants_wide_tiles(device->handle, &allowed);
 }
 
@@ -234,7 +240,7 @@ static void keep_exit_guard_ahead(struct device *device, const blasmux_call *cal
 
 blasmux_status device_compute(struct device *device, void *queue, const blasmux_call *call,
                               const blasmux_call *whole) {
-    bool tells_whole = knows_tiles(device) && device->operations->compute_part;
+    bool tells_whole = additions(device)->compute_part;
     struct submission submission = {device, queue, tells_whole ? whole : NULL, BLASMUX_OK};
     const blasmux_call allowed = as_allowed(device, call);
     submit(&allowed, &submission);

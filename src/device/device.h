@@ -68,6 +68,9 @@ bool allows_split_math(const blasmux_device_info *info,
 
 bool device_supports(const struct device *device, const blasmux_call *call);
 
+/* Whether finishing a queue is what frees the scratch memory that it may not keep. */
+bool device_trims_at_finish(const struct device *device);
+
 /* Whether the device would do the bulk of a level-3 call by split math, given wide enough tiles. */
 bool device_wants_wide_tiles(const struct device *device, const blasmux_call *call);
 

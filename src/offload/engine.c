@@ -94,7 +94,7 @@ void engine_release(struct engine *engine) {
     struct device *device = engine->device;
     if (engine->own.workspace_bytes > workspace_kept(device->operations) || device->failure)
         engine_free_workspace(engine);
-    else if (device->operations->doubles_memory) /* a finish is when it drops excess scratch */
+    else if (device_trims_at_finish(device))
         engine_drain(engine);
     device_leave(device);
     engine_unlock(engine);

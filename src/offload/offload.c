@@ -140,7 +140,7 @@ blasmux_status offload(struct device *device, const blasmux_call *call, bool is_
     if (status != BLASMUX_OK)
         give_up(&attempt, status);
     if (status == BLASMUX_OK && level_of(call) == 3) {
-        attempt.threads = crew_allowance();
+        attempt.threads = copy_threads();
         attempt.least_limit = MIN(SMALLEST_RETRY_BYTES,
                                   MIN(workspace_for(call), attempt.limit) / SMALLEST_RETRY_SHARE);
     }

@@ -31,7 +31,7 @@ blasmux_status staged_copy(struct device *device, const blasmux_copy *copy,
                                 : fail(BLASMUX_NO_MEMORY, "out of host memory");
     if (status == BLASMUX_OK) {
         size_t written = 0;
-        status = pipeline_run(engine, plan, copy->memory, crew_allowance(), &written);
+        status = pipeline_run(engine, plan, copy->memory, copy_threads(), &written);
         engine_unlock(engine);
     }
     if (plan)

@@ -24,7 +24,7 @@ enum { CACHED_INPUT_THREADS = 10, CACHED_INPUT_BYTES = 48 << 20 };
 /* Memory is saturated well before this many. */
 enum { MOST_THREADS = 16 };
 
-int crew_allowance(void) {
+int copy_threads(void) {
     int allowed = MIN(allowed_processors(), MOST_THREADS);
     int64_t computing = library_threads(), cap = settings.threads;
     const char *variable = computing ? NULL : getenv("OMP_NUM_THREADS");

@@ -35,7 +35,7 @@ struct staging {
 
 /* How many threads may copy, the caller included: the least of the CPU affinity, the CPU library's
  * thread count and BLASMUX_THREADS. */
-int crew_allowance(void);
+int copy_threads(void);
 
 /* Readies the rings, which lie in STAGING_BYTES of `pinned` memory, for one plan. */
 void staging_begin(struct staging *staging, const struct plan *plan, char *pinned, int threads);

@@ -95,7 +95,7 @@ static double predict(const struct bench *bench, enum place place, const blasmux
 static double take_sample(struct bench *bench, enum place place, const blasmux_call *call) {
     announce("timing %s on %s", name_of(call),
              place == ON_CPU ? "the CPU" : bench->device->info.name);
-    struct sample sample = {*call, place == ON_CPU ? library_threads() : crew_allowance(),
+    struct sample sample = {*call, place == ON_CPU ? library_threads() : copy_threads(),
                             time_of(bench, place, call)};
     bench->samples.items[bench->samples.count++] = sample;
     bench->slowness =
@@ -168,7 +168,7 @@ static bool choose_call(struct bench *bench, enum place place, blasmux_routine r
     int candidates =
         nrand48(bench->seed) % 3 == 0 ? 1 : 5; /* some calls should be far from a tie */
     const double leniency = 1.02;              /* for a device on which no call is that quick */
-    int threads = place == ON_CPU ? library_threads() : crew_allowance(), found = 0;
+    int threads = place == ON_CPU ? library_threads() : copy_threads(), found = 0;
     double closest = INFINITY;
     for (int draw = 0; draw < MOST_DRAWS && found < candidates; draw++) {
         blasmux_call call = random_call(bench, routine);

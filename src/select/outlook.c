@@ -43,12 +43,11 @@ static struct outlook look_at(const struct backend *backend, const blasmux_call 
 static double predict_for(const struct outlook *outlook, const blasmux_call *call) {
     const blasmux_device_operations *operations = outlook->backend->table->device;
     const struct device *device = outlook->device;
-    return predict_device(&outlook->rates->device, call,
-                          (struct device_limits){crew_allowance(),
-                                                 workspace_limit(outlook->info, operations),
-                                                 workspace_kept(operations),
-                                                 device && is_batch(call) &&
-                                                     !operations->supports(device->handle, call)});
+    return predict_device(
+        &outlook->rates->device, call,
+        (struct device_limits){
+            copy_threads(), workspace_limit(outlook->info, operations), workspace_kept(operations),
+            device && is_batch(call) && !operations->supports(device->handle, call)});
 }
 
 void outlooks_for(const blasmux_call *call, struct outlooks *outlooks, bool in_full) {
