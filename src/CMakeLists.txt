@@ -33,7 +33,8 @@ target_include_directories(blasmux_headers INTERFACE
 # An object library, so that unit tests can reach what the shared library hides.
 add_library(blasmux_core OBJECT ${generated}
   buffers/cpu_device.c buffers/devices.c buffers/kernels.c buffers/launch.c buffers/memory.c
-  buffers/objects.c buffers/queues.c buffers/routines.c buffers/stand_in.c buffers/transfers.c
+  buffers/objects.c buffers/queues.c buffers/routines.c buffers/settle.c buffers/stand_in.c
+  buffers/transfers.c
   call/check.c call/conjugate.c call/dispatch.c call/split.c call/trivial.c
   cpu/batch.c cpu/blocks.c cpu/cpu.c cpu/library.c cpu/matrix_copy.c cpu/overrun.c cpu/rotation.c cpu/vectors.c
   cpu/small.c cpu/stand_ins.c cpu/wide.c

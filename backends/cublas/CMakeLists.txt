@@ -16,7 +16,8 @@ if(NOT cuda_version OR cuda_version LESS 12000)
 endif()
 
 blasmux_add_plugin(cublas SOURCES
-  device.c kernels.c load.c queues.c routines.c split_choice.c split_ending.c split_gemm.c)
+  compute.c device.c kernels.c load.c queues.c routines.c
+  split_choice.c split_ending.c split_gemm.c)
 target_include_directories(plugin_cublas SYSTEM PRIVATE ${BLASMUX_CUDA_INCLUDE_DIR})
 
 # The kernels of the split sgemm go into the plug-in as machine code, so that users need no compiler.

@@ -220,6 +220,7 @@ const blasmux_backend *blasmux_backend_entry(const blasmux_host *core) {
         .resident = &RESIDENT,
         .wants_wide_tiles = wants_wide_tiles,
         .compute_part = cublas_compute_part,
+        .scale = cublas_scale,
     };
     static const blasmux_backend BACKEND = {BLASMUX_BACKEND_VERSION, "cublas", .rank = 10,
                                             .device = &OPERATIONS};

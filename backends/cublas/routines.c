@@ -2,7 +2,6 @@
 #include "vendor.h"
 
 #include <limits.h>
-#include <sys/param.h>
 
 /* A call's arguments as cuBLAS takes them. */
 struct arguments {
@@ -118,7 +117,6 @@ bool cublas_supports(void *device, const blasmux_call *call) {
     switch (call->routine) {
     case BLASMUX_ROTG:
     case BLASMUX_ROTMG:
-    case BLASMUX_AXPBY:
     case BLASMUX_DSDOT:
     case BLASMUX_SDSDOT:
     case BLASMUX_CABS1:
@@ -152,10 +150,6 @@ cublasOperation_t operation(char transpose) {
     return transpose == 'T' ? CUBLAS_OP_T : transpose == 'C' ? CUBLAS_OP_C : CUBLAS_OP_N;
 }
 
-static void *pointer(blasmux_operand operand, size_t element_size) {
-    return operand.base ? (char *)operand.base + (size_t)operand.offset * element_size : NULL;
-}
-
 static size_t result_size(const blasmux_call *call) {
     if (call->routine == BLASMUX_IAMAX)
         return sizeof(int64_t);
@@ -164,19 +158,25 @@ static size_t result_size(const blasmux_call *call) {
            (is_real && blasmux_is_complex(call->precision));
 }
 
+blasmux_status clear_runs(const struct queue *queue, CUdeviceptr first, size_t pitch, size_t width,
+                          size_t count) {
+    if (pitch == width || count == 1)
+        return DRIVER(cuMemsetD8Async, first, 0, width * count, queue->stream);
+    if (pitch <= INT_MAX)
+        return DRIVER(cuMemsetD2D8Async, first, pitch, 0, width, count, queue->stream);
+    blasmux_status status = BLASMUX_OK;
+    for (size_t i = 0; i < count && status == BLASMUX_OK; i++)
+        status = DRIVER(cuMemsetD8Async, first + i * pitch, 0, width, queue->stream);
+    return status;
+}
+
 /* cuBLAS multiplies the old diagonal by beta as a complex number, so whatever lies in its imaginary
  * parts, which the standard says are not read, could spread to the real ones. */
 static blasmux_status clear_imaginary_diagonal(const struct queue *queue,
                                                const blasmux_call *call) {
-    size_t size = blasmux_element_size(call->precision),
-           pitch = (size_t)(call->c.stride + 1) * size;
-    CUdeviceptr first = (CUdeviceptr)pointer(call->c, size) + size / 2;
-    if (pitch <= INT_MAX)
-        return DRIVER(cuMemsetD2D8Async, first, pitch, 0, size / 2, (size_t)call->n, queue->stream);
-    blasmux_status status = BLASMUX_OK;
-    for (size_t i = 0; i < (size_t)call->n && status == BLASMUX_OK; i++)
-        status = DRIVER(cuMemsetD8Async, first + i * pitch, 0, size / 2, queue->stream);
-    return status;
+    size_t size = blasmux_element_size(call->precision);
+    return clear_runs(queue, (CUdeviceptr)pointer(call->c, size) + size / 2,
+                      (size_t)(call->c.stride + 1) * size, size / 2, (size_t)call->n);
 }
 
 blasmux_status compute_natively(struct queue *queue, const blasmux_call *call) {
@@ -220,47 +220,4 @@ blasmux_status compute_natively(struct queue *queue, const blasmux_call *call) {
     if (call->routine >= BLASMUX_GER)
         return matrix_update(call, &in);
     return call->routine >= BLASMUX_GEMV ? matrix_vector(call, &in) : level_1(call, &in);
-}
-
-/* cuBLAS's trmm reads one matrix, here `c`, and writes another. They may be the same, but that is
- * slower (dtrmm 4096 from host memory on an H200: 6.8 ms against 5.5). */
-static blasmux_status multiply_by_triangle(struct queue *queue, blasmux_call call,
-                                           bool may_take_scratch) {
-    enum { ALIGNMENT = 128 };
-    size_t size = blasmux_element_size(call.precision);
-    CUDA_MEMCPY2D copy = {.srcMemoryType = CU_MEMORYTYPE_DEVICE,
-                          .srcDevice = (CUdeviceptr)pointer(call.b, size),
-                          .srcPitch = (size_t)call.b.stride * size,
-                          .dstMemoryType = CU_MEMORYTYPE_DEVICE,
-                          .dstPitch = roundup((size_t)call.m * size, ALIGNMENT),
-                          .WidthInBytes = (size_t)call.m * size,
-                          .Height = (size_t)call.n};
-    size_t bytes = copy.dstPitch * copy.Height;
-    call.c = call.b;
-    if (!may_take_scratch || bytes > SPLIT_SCRATCH_BYTES || copy.srcPitch > INT_MAX)
-        return compute_natively(queue, &call);
-    blasmux_status status = reserve_scratch(queue, bytes);
-    if (status == BLASMUX_OK) {
-        copy.dstDevice = (CUdeviceptr)queue->scratch;
-        call.c = (blasmux_operand){queue->scratch, 0, (int64_t)(copy.dstPitch / size)};
-        status = DRIVER(cuMemcpy2DAsync, &copy, queue->stream);
-    } else if (status == BLASMUX_NO_MEMORY) {
-        status = BLASMUX_OK;
-    }
-    return status == BLASMUX_OK ? compute_natively(queue, &call) : status;
-}
-
-blasmux_status cublas_compute_part(void *handle, const blasmux_call *part,
-                                   const blasmux_call *whole) {
-    struct queue *queue = handle;
-    /* The core sets scratch aside only for split math, and taking it could block a program's queue.
-     */
-    if (part->routine == BLASMUX_TRMM)
-        return multiply_by_triangle(queue, *part, whole && part->allows_split_math);
-    int slice = split_slice(queue, part, whole);
-    return slice ? compute_split(queue, part, slice) : compute_natively(queue, part);
-}
-
-blasmux_status cublas_compute(void *handle, const blasmux_call *call) {
-    return cublas_compute_part(handle, call, NULL);
 }

@@ -125,6 +125,15 @@ cublasOperation_t operation(char transpose);
 blasmux_status set_modes(struct queue *queue, cublasMath_t math, cublasPointerMode_t pointers);
 blasmux_status compute_natively(struct queue *queue, const blasmux_call *call);
 bool cublas_supports(void *device, const blasmux_call *call);
+blasmux_status clear_runs(const struct queue *queue, CUdeviceptr first, size_t pitch, size_t width,
+                          size_t count);
+
+static inline void *pointer(blasmux_operand operand, size_t element_size) {
+    return operand.base ? (char *)operand.base + (size_t)operand.offset * element_size : NULL;
+}
+
+/* compute.c */
+blasmux_status cublas_scale(void *handle, const blasmux_call *call);
 blasmux_status cublas_compute(void *handle, const blasmux_call *call);
 blasmux_status cublas_compute_part(void *handle, const blasmux_call *part,
                                    const blasmux_call *whole);

@@ -233,6 +233,10 @@ typedef struct blasmux_device_operations {
      * whose accuracy counts; its operands are not on the device. */
     blasmux_status (*compute_part)(void *queue, const blasmux_call *part,
                                    const blasmux_call *whole);
+    /* Queues C = beta C for an m x n matrix, and uses no other field but the precision. A vector is
+     * one row. With beta = 0 it stores zeros, whatever was there. Without this, calls on buffers
+     * with alpha = 0 make a round trip to the CPU. */
+    blasmux_status (*scale)(void *queue, const blasmux_call *call);
     /* Whether `finish` frees scratch memory beyond what a queue may keep. The engine then finishes
      * its queues after each call. In version 1, `doubles_memory` says this too. */
     bool finish_trims;

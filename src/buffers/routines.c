@@ -2,6 +2,7 @@
 #include "buffers/routines.h"
 
 #include "buffers/objects.h"
+#include "buffers/settle.h"
 #include "buffers/stand_in.h"
 #include "call/check.h"
 #include "call/normalise.h"
@@ -52,9 +53,16 @@ static blasmux_status compute(blasmux_queue *queue, blasmux_call call) {
              (is_conjugated || has_zero_increment(&call) || !device_supports(device, &call)))
         reason = BLASMUX_REASON_DECLINED;
 
-    bool is_on_device = !is_cpu(device) && reason == BLASMUX_REASON_RESIDENT;
-    blasmux_status status = is_on_device ? device_compute(device, queue->handle, &call, NULL)
-                                         : stand_in(queue, &call, is_conjugated);
+    bool is_on_device =
+        !is_cpu(device) && (reason == BLASMUX_REASON_RESIDENT ||
+                            (reason == BLASMUX_REASON_TRIVIAL && settles_on_device(device, &call)));
+    blasmux_status status;
+    if (!is_on_device)
+        status = stand_in(queue, &call, is_conjugated);
+    else if (reason == BLASMUX_REASON_TRIVIAL)
+        status = settle_on_device(device, queue->handle, &call);
+    else
+        status = device_compute(device, queue->handle, &call, NULL);
     if (status == BLASMUX_OK)
         remember_call(&call, is_on_device ? device->backend->number : cpu_place(&call), reason);
     return status;

@@ -2,6 +2,7 @@
 #include "buffers/stand_in.h"
 
 #include "buffers/objects.h"
+#include "buffers/settle.h"
 #include "call/dispatch.h"
 #include "call/normalise.h"
 #include "call/shape.h"
@@ -44,10 +45,7 @@ static blasmux_copy dense_copy(blasmux_operand *operand, const struct shape *sha
 static bool takes_part(const blasmux_call *call, const struct shape *shape, enum operand operand) {
     if (shape->access == UNUSED || (is_empty(call) && operand != OPERAND_RESULT))
         return false;
-    if (!is_trivial(call))
-        return true;
-    return shape->access == OUT || (shape->access == INOUT && is_in_place(call)) ||
-           (shape->access == SCALED && !is_one(call->beta));
+    return !is_trivial(call) || is_changed_by_trivial(call, shape);
 }
 
 /* Outputs are fetched too, since a routine may own only some of their elements. */

@@ -153,9 +153,13 @@ bool allows_split_math(const blasmux_device_info *info,
            operations->split_scratch <= device_allowance(info) / SCRATCH_SHARE;
 }
 
+static bool has_precision(const struct device *device, blasmux_precision precision) {
+    return device->info.has_double || !blasmux_is_double(precision);
+}
+
 bool device_supports(const struct device *device, const blasmux_call *call) {
     const blasmux_call asked = is_batch(call) ? part_of_batch(*call, 0, 1) : *call;
-    return (device->info.has_double || !blasmux_is_double(call->precision)) &&
+    return has_precision(device, call->precision) &&
            device->operations->supports(device->handle, &asked);
 }
 
@@ -163,6 +167,10 @@ bool device_supports(const struct device *device, const blasmux_call *call) {
 static const blasmux_device_operations *additions(const struct device *device) {
     static const blasmux_device_operations NONE;
     return device->backend->table->version >= 2 ? device->operations : &NONE;
+}
+
+bool device_can_scale(const struct device *device, blasmux_precision precision) {
+    return additions(device)->scale && has_precision(device, precision);
 }
 
 bool device_trims_at_finish(const struct device *device) {

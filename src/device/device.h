@@ -68,6 +68,8 @@ bool allows_split_math(const blasmux_device_info *info,
 
 bool device_supports(const struct device *device, const blasmux_call *call);
 
+bool device_can_scale(const struct device *device, blasmux_precision precision);
+
 /* Whether finishing a queue is what frees the scratch memory that it may not keep. */
 bool device_trims_at_finish(const struct device *device);
 

@@ -5,6 +5,7 @@
 
 #include <blasmux/cblas.h>
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,6 +55,20 @@ static void pinned_copies_and_waits_are_queued_while_the_caller_goes_on(void) {
     blasmux_buffer_destroy(buffer);
     blasmux_queue_destroy(other);
     EXPECT_OK(blasmux_host_free(the_device(), host));
+}
+
+static void a_zero_alpha_neither_copies_nor_waits(void) {
+    const float before[] = {NAN, 1, 2, 3, INFINITY, 5}, after[] = {0, 3, 0, 9, 0, 15};
+    blasmux_buffer *c = buffer_with(the_queue(), before, sizeof before);
+    testdevice()->hold();
+    EXPECT_OK(blasmux_saxpby(the_queue(), 3, 0, c, 1, 2, 0, c, 0, -2));
+    EXPECT_OK(blasmux_sgemm(the_queue(), BLASMUX_COLUMN_MAJOR, BLASMUX_NO_TRANS, BLASMUX_NO_TRANS,
+                            2, 3, 1, 0, c, 0, 2, c, 0, 1, 3, c, 0, 2));
+    testdevice()->wait_until_held();
+    assert_int_equal(counters().bytes_down, 0);
+    testdevice()->let_go();
+    expect_contents(the_queue(), c, after, sizeof after);
+    blasmux_buffer_destroy(c);
 }
 
 /* A staged copy of columns of this length carries their padding too. */
@@ -202,6 +217,7 @@ int main(int count, char **arguments) {
     const struct scenario scenarios[] = {
         {SCENARIO(ordinary_memory_is_staged_once_it_is_large)},
         {SCENARIO(pinned_copies_and_waits_are_queued_while_the_caller_goes_on)},
+        {SCENARIO(a_zero_alpha_neither_copies_nor_waits)},
         {SCENARIO(the_plain_blas_does_not_stage_pinned_memory)},
         {SCENARIO(destroying_gives_everything_back)},
         {SCENARIO(a_full_device_frees_its_workspace_and_then_gives_a_status)},

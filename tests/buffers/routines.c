@@ -4,6 +4,7 @@
 
 #include "support/random.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,18 +16,33 @@ static uint64_t seed;
 static bool is_bound(const blasmux_call *call) {
     static const char EVERYWHERE[] = " AXPY DOT GEMV GEMM SYMM HEMM SYRK HERK SYR2K HER2K TRMM TRSM"
                                      " GEMM_BATCH_STRIDED ";
-    static const char NOT_IN_CUBLAS[] = " ROTG ROTMG AXPBY DSDOT SDSDOT CABS1 IMATCOPY GEMMTR ";
+    static const char NOT_IN_CUBLAS[] = " ROTG ROTMG DSDOT SDSDOT CABS1 IMATCOPY GEMMTR ";
     char word[BLASMUX_NAME_SIZE];
     snprintf(word, sizeof word, " %s ", routine_name(call->routine));
     return is_on("openblas") || strstr(EVERYWHERE, word) ||
            (is_on("cublas") && !strstr(NOT_IN_CUBLAS, word));
 }
 
+/* For a trivial call. Only those that are empty or scale a triangle leave a device that can scale.
+ */
+static bool is_settled_in_place(const blasmux_call *call) {
+    bool is_empty = (takes(call, 'm') && call->m == 0) || call->n == 0 ||
+                    (!outline_of(call, AT_Y).is_vector && call->x.stride < 0) ||
+                    (call->routine == BLASMUX_GEMM_BATCH_STRIDED && call->batch.count == 0);
+    bool scales_triangle = call->routine >= BLASMUX_GEMM && !takes(call, 'm') &&
+                           (call->beta.re != 1 || call->beta.im != 0);
+    bool has_zero_increment = (outline_of(call, AT_X).is_vector && call->x.stride == 0) ||
+                              (outline_of(call, AT_Y).is_vector && call->y.stride == 0);
+    return !is_on("clblast") && !is_empty && !scales_triangle && !has_zero_increment;
+}
+
 /* Returns the reason, once it is known to agree with the back end that is reported. */
 static const char *check(const blasmux_call *call) {
     blasmux_call_report report = expect_right(the_queue(), &seed, call);
     bool is_resident = report.reason == BLASMUX_REASON_RESIDENT;
-    assert_string_equal(report.backend, is_resident ? backend_name() : "openblas");
+    bool has_stayed =
+        is_resident || (report.reason == BLASMUX_REASON_TRIVIAL && is_settled_in_place(call));
+    assert_string_equal(report.backend, has_stayed ? backend_name() : "openblas");
     assert_true(is_resident || report.reason == BLASMUX_REASON_TRIVIAL ||
                 (report.reason == BLASMUX_REASON_DECLINED && !is_on("openblas")));
     return report.reason_name;
@@ -101,6 +117,19 @@ TEST(any_size_and_alpha_may_be_zero) {
     check_each(2, 5, with_a_zero);
 }
 
+TEST(a_zero_alpha_keeps_infinities_unless_beta_is_zero) {
+    const float before[] = {INFINITY, 1, 7, 2, -INFINITY, 7},
+                doubled[] = {INFINITY, 2, 7, 4, -INFINITY, 7}, cleared[] = {0, 0, 7, 0, 0, 7};
+    blasmux_buffer *c = buffer_with(the_queue(), before, sizeof before);
+    for (int beta = 2; beta >= 0; beta -= 2) {
+        EXPECT_OK(blasmux_sgemm(the_queue(), BLASMUX_COLUMN_MAJOR, BLASMUX_NO_TRANS,
+                                BLASMUX_NO_TRANS, 2, 2, 1, 0, c, 0, 2, c, 0, 1, (float)beta, c, 0,
+                                3));
+        expect_contents(the_queue(), c, beta ? doubled : cleared, sizeof before);
+    }
+    blasmux_buffer_destroy(c);
+}
+
 /* The plain BLAS cannot take such numbers, so it gets the same call with small ones. */
 static void with_unused_strides_at_their_limits(blasmux_call *call) {
     call->kl = call->ku = 0;
@@ -146,6 +175,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(increments_may_be_negative_or_zero),
         cmocka_unit_test(bound_routines_run_on_the_device_and_the_others_on_the_cpu),
         cmocka_unit_test(any_size_and_alpha_may_be_zero),
+        cmocka_unit_test(a_zero_alpha_keeps_infinities_unless_beta_is_zero),
         cmocka_unit_test(a_stride_that_is_never_taken_may_be_anything),
         cmocka_unit_test(rows_of_one_buffer_may_be_both_operands),
     };

@@ -232,3 +232,15 @@ blasmux_status compute(void *queue, const blasmux_call *call) {
     tally(&tallies.computes, 1);
     return submit(queue, "compute", job);
 }
+
+/* A gemm with no terms. */
+blasmux_status scale(void *queue, const blasmux_call *call) {
+    struct job job = {.run = run, .scribble = scribble, .call = *call};
+    job.call.routine = BLASMUX_GEMM;
+    job.call.transa = job.call.transb = 'N';
+    job.call.a = job.call.b = call->c;
+    const struct object *owner = object_check(queue, QUEUE);
+    require(supports(owner->device, &job.call), "only a supported precision is scaled");
+    job.memories[A] = job.memories[B] = job.memories[C] = checked_memory(&job.call, C);
+    return submit(queue, "scale", job);
+}

@@ -132,5 +132,6 @@ blasmux_status download(void *queue, const blasmux_copy *copy);
 blasmux_status load_arithmetic(const char *file);
 bool supports(void *device, const blasmux_call *call);
 blasmux_status compute(void *queue, const blasmux_call *call);
+blasmux_status scale(void *queue, const blasmux_call *call);
 
 #endif

@@ -223,7 +223,8 @@ const blasmux_backend *blasmux_backend_entry(const blasmux_host *core) {
                                                    .depends_on = DEPENDS_ON,
                                                    .resident = &RESIDENT,
                                                    .wants_wide_tiles = wants_wide_tiles,
-                                                   .compute_part = compute_part};
+                                                   .compute_part = compute_part,
+                                                   .scale = scale};
     static blasmux_backend backend = {.name = "testdevice", .rank = 30, .device = &operations};
     backend.version = version();
     host = core;
