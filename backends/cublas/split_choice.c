@@ -21,12 +21,18 @@ static const struct least ALONE = {1024, 2048 * 2048, 640};
  * be smaller, since the engine runs two at a time. */
 static const struct least AS_PART = {512, 1000 * 1000, 400};
 
-/* A call from host memory with a smaller m n k is faster in narrow tiles (cgemm 2048: 2.2 ms
- * against 2.4; cgemm 3000: 5.2 against 4.6). The other routines gain sooner, counted in elements,
- * since their native kernels are slow (ssyrk 2304: 1.6 ms against 1.1; cherk 2048: 1.6
- * against 1.9). */
-#define LEAST_WIDE_GEMM 6e10
-#define LEAST_WIDE_OTHERS 1e10
+/* A call from host memory with a smaller m n k is faster in narrow tiles. Routines whose native
+ * kernels are slow gain soonest. The times are in ms, for narrow tiles and then wide ones. */
+static double least_wide_volume(const blasmux_call *call) {
+    const double sgemm = 6e10;          /* 3500: 3.0 and 3.2; 4096: 4.2 and 4.1 */
+    const double cgemm = 1.5e10;        /* 2048: 2.2 and 2.4; 3000: 5.2 and 4.6 */
+    const double complex_update = 3e10; /* csyr2k 3329 1190: 4.1 and 5.3; 4524 4819: 21 and 16 */
+    const double others = 1e10;         /* ssyrk 2304: 1.6 and 1.1; ctrsm 2048: 2.4 and 2.6 */
+    bool is_complex = blasmux_is_complex(call->precision);
+    if (call->routine == BLASMUX_GEMM)
+        return is_complex ? cgemm : sgemm;
+    return is_complex && !call->side ? complex_update : others;
+}
 
 static bool is_symmetric(const blasmux_call *call) {
     return call->routine == BLASMUX_SYMM || call->routine == BLASMUX_HEMM;
@@ -77,10 +83,7 @@ bool gains_from_halving(void *device, const blasmux_call *call) {
 static bool is_worth_wide_tiles(const struct device *device, const blasmux_call *call) {
     const blasmux_call product = full_product(call);
     double volume = (double)product.m * (double)product.n * (double)product.k;
-    int reals = reals_per_element(call);
-    return pays(device, &product, ALONE) &&
-           (call->routine == BLASMUX_GEMM ? volume * reals * reals >= LEAST_WIDE_GEMM
-                                          : volume >= LEAST_WIDE_OTHERS);
+    return pays(device, &product, ALONE) && volume >= least_wide_volume(call);
 }
 
 bool wants_wide_tiles(void *device, const blasmux_call *call) {

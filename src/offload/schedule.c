@@ -102,12 +102,16 @@ static int64_t reals_in(const blasmux_call *call) {
     return blasmux_is_complex(call->precision) ? 2 : 1;
 }
 
+/* Solves from the right, and those with few right-hand sides, lose up to a fifth in wide panels. */
+static bool gains_from_wide_panels(const blasmux_call *call) {
+    if (call->routine == BLASMUX_TRMM)
+        return MIN(call->m, call->n) / TRMM_PANEL >= 2;
+    return call->routine != BLASMUX_TRSM || (call->side == 'L' && call->n / WIDE_PANEL >= 2);
+}
+
 static struct grid with_wide_panels(struct grid grid, const blasmux_call *call) {
     int64_t rows = output_rows(call), shortest = MIN(rows, call->n);
     bool is_trmm = call->routine == BLASMUX_TRMM;
-    /* Solves from the right lose up to a fifth in wide panels, and those from the left gain it. */
-    if (is_trmm ? shortest / TRMM_PANEL < 2 : is_in_place(call) && call->side == 'R')
-        return grid;
     int64_t width = MAX(is_trmm ? TRMM_PANEL : WIDE_PANEL, shortest / SPLIT_PANELS);
     grid.rows =
         MIN(grid.rows, panel_count(rows, is_in_place(call) ? width : width / reals_in(call)));
@@ -196,7 +200,7 @@ static void sweep(struct schedule *schedule, const blasmux_call *call, struct gr
 
 void schedule_jobs(struct schedule *schedule, const blasmux_call *call, struct tiling tiling) {
     struct grid grid = choose_grid(call, tiling.tile);
-    if (tiling.is_wide && tiling.tile == 0)
+    if (tiling.is_wide && tiling.tile == 0 && gains_from_wide_panels(call))
         grid = with_wide_panels(grid, call);
     if (tiling.is_wide)
         grid = with_early_prelude(grid, call, tiling.tile > 0 ? tiling.tile : SLICE_TERMS);
