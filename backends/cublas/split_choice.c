@@ -1,5 +1,6 @@
-/* Decides where split math is both faster than the native routine and as accurate. All sizes here
- * count reals. The limits come from tests/split_math and benchmarks/split_sgemm.c on an H200. */
+/* Decides where split math is both faster than the native routine and as accurate. Sizes count
+ * reals, but for volumes. The limits come from tests/split_math and benchmarks/split_sgemm.c on an
+ * H200. */
 #include "vendor.h"
 
 #include <cublasLt.h>
@@ -150,7 +151,7 @@ static int accurate_slice(int64_t depth, int parts) {
 
 static int slice_for(const struct queue *queue, const blasmux_call *call) {
     const blasmux_call product = full_product(call);
-    /* The errors of cuBLAS's symm and hemm are those of one long sum, whatever the shape. */
+    /* The errors of cuBLAS's symm and hemm are those of one long sum on every shape tested. */
     int parts = is_symmetric(call) ? 1 : native_parts(queue, &product);
     return parts ? accurate_slice(product.k * reals_per_element(call), parts) : 0;
 }

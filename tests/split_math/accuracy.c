@@ -178,6 +178,17 @@ TEST(symmetric_factors_are_read_from_their_own_triangle) {
     }
 }
 
+TEST(unfit_values_take_the_native_symm_and_hemm) {
+    for (int i = 0; i < 2; i++) {
+        struct trial trial = {2048, 2048, 2048, i, .routine = every_symm};
+        trial_create(&trial);
+        must(blasmux_upload_vector(queue, sizeof(float), 1, &(float){FLT_TRUE_MIN}, 1, trial.b,
+                                   250007, 1, true));
+        assert_true(trial_agrees(&trial));
+        trial_destroy(&trial);
+    }
+}
+
 static void gemm_from_host(const struct trial *trial, const float *a, const float *b, float *c) {
     int m = (int)trial->m, n = (int)trial->n, k = (int)trial->k;
     if (trial->is_complex)
@@ -328,6 +339,7 @@ int main(void) {
         cmocka_unit_test(unfit_values_take_the_native_routine),
         cmocka_unit_test(other_routines_use_it_for_their_bulk),
         cmocka_unit_test(symmetric_factors_are_read_from_their_own_triangle),
+        cmocka_unit_test(unfit_values_take_the_native_symm_and_hemm),
         cmocka_unit_test(errors_from_host_memory_stay_within_the_same_bound),
         cmocka_unit_test(every_tile_of_a_large_product_from_host_memory_uses_it),
         cmocka_unit_test(errors_of_symm_and_hemm_stay_within_it),
