@@ -15,7 +15,7 @@ extern "C" {
 
 /* A new version only adds to the ends of the tables, so older plug-ins go on working. One built for
  * a later version is left out, and `blasmux info` says so. */
-#define BLASMUX_BACKEND_VERSION 2
+#define BLASMUX_BACKEND_VERSION 3
 
 /* ---- One BLAS call --------------------------------------------------------------------------- */
 
@@ -134,6 +134,12 @@ typedef struct blasmux_small_operations {
     blasmux_status (*load)(blasmux_library *library, blasmux_small_table offers);
     /* The largest size that every kernel can do, and is given when the back end is named. */
     int largest;
+    /* From version 3, and optional. A call's volume is m n k, where n or the order of A stands in
+     * for a size that the routine lacks. Returns the volume up to which a kernel beats the CPU
+     * library in any shape, provided that the order of A is within the offer's limit. With this
+     * function, every kernel must be able to do any call whose volume is at most that, or at most
+     * `largest` cubed, and whose A has at most the order `largest`. Called after `load`. */
+    int (*volume_limit)(blasmux_routine routine, blasmux_precision precision);
 } blasmux_small_operations;
 
 /* ---- A device back end ----------------------------------------------------------------------- */

@@ -7,10 +7,14 @@
 #include "report/last_call.h"
 #include "report/message.h"
 
+#include <limits.h>
+
 struct small_backend small_backend;
 
-blasmux_status small_adopt(const blasmux_small_operations *operations, int number) {
-    if (small_backend.largest)
+blasmux_status small_adopt(const blasmux_backend *backend, int number) {
+    const blasmux_small_operations *operations = backend->small;
+    bool has_volumes = backend->version >= 3 && operations->volume_limit;
+    if (small_backend.when_named.size)
         return fail(BLASMUX_UNAVAILABLE, "there is already a back end for small calls");
     blasmux_small_table offers = {{{0}}};
     blasmux_status status = operations->load(&(blasmux_library){0}, offers);
@@ -24,10 +28,14 @@ blasmux_status small_adopt(const blasmux_small_operations *operations, int numbe
             if (!offer->kernel)
                 continue;
             slot->kernel = offer->kernel;
-            slot->limit = offer->limit;
+            slot->limits.volume = has_volumes ? operations->volume_limit(routine, precision) : 0;
+            slot->limits.size = offer->limit;
         }
     }
-    small_backend.largest = operations->largest;
+    int largest = operations->largest;
+    small_backend.when_named.volume =
+        has_volumes ? (int)MIN(1.0 * largest * largest * largest, INT_MAX) : 0;
+    small_backend.when_named.size = largest;
     return BLASMUX_OK;
 }
 
@@ -35,11 +43,11 @@ blasmux_status small_adopt(const blasmux_small_operations *operations, int numbe
 bool small_is_chosen(const blasmux_call *call) {
     if (level_of(call) < 3)
         return false;
-    int named = named_backend(), largest = small_backend.largest;
+    int named = named_backend();
     if (named < 0)
         return !current_loan && small_wins(call);
-    return has_sizes_within(call, largest) && named == small_backend.number &&
-           small_slot_of(call)->kernel;
+    return (is_within(call, &small_backend.when_named) || small_wins(call)) &&
+           named == small_backend.number && small_slot_of(call)->kernel;
 }
 
 int cpu_place(const blasmux_call *call) {

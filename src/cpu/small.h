@@ -6,20 +6,23 @@
 
 #include <stdatomic.h>
 
-/* Written once, with each limit last, so that a thread that sees a limit sees all the rest. */
+/* Written once, with the limits last, so that a thread that sees a limit sees all the rest. */
 struct small_backend {
     int number;
-    _Atomic int largest;
+    struct small_limits {
+        _Atomic int size;
+        _Atomic int volume;
+    } when_named;
     struct small_slot {
         blasmux_small_kernel *kernel;
-        _Atomic int limit;
+        struct small_limits limits;
     } slots[BLASMUX_ROUTINE_COUNT][PRECISION_COUNT];
 };
 
 extern INTERNAL struct small_backend small_backend;
 
 /* For the registry. There can be only one such back end. */
-blasmux_status small_adopt(const blasmux_small_operations *operations, int number);
+blasmux_status small_adopt(const blasmux_backend *backend, int number);
 
 ALWAYS_INLINE const struct small_slot *small_slot_of(const blasmux_call *call) {
     return &small_backend.slots[is_batch(call) ? BLASMUX_GEMM : call->routine][call->precision];
@@ -31,11 +34,21 @@ ALWAYS_INLINE bool has_sizes_within(const blasmux_call *call, int limit) {
            LIKELY(!traits->has_k || call->k <= limit);
 }
 
+/* The order of a symmetric or triangular A is always bound by the limit on sizes. */
+ALWAYS_INLINE bool is_within(const blasmux_call *call, const struct small_limits *limits) {
+    int size = atomic_load_explicit(&limits->size, memory_order_acquire);
+    if (LIKELY(has_sizes_within(call, size)))
+        return true;
+    int64_t area, volume;
+    return !__builtin_mul_overflow(output_rows(call), call->n, &area) &&
+           !__builtin_mul_overflow(area, depth_of(call), &volume) &&
+           volume <= atomic_load_explicit(&limits->volume, memory_order_acquire) &&
+           (TRAITS[call->routine].has_k || depth_of(call) <= size);
+}
+
 /* For a column-major call that is not trivial, as are the functions below. */
 ALWAYS_INLINE bool small_wins(const blasmux_call *call) {
-    const struct small_slot *slot = small_slot_of(call);
-    return level_of(call) == 3 &&
-           has_sizes_within(call, atomic_load_explicit(&slot->limit, memory_order_acquire));
+    return level_of(call) == 3 && is_within(call, &small_slot_of(call)->limits);
 }
 
 /* Whether it takes a call that stays on the CPU, given the back end that is named. */

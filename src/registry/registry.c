@@ -49,7 +49,7 @@ static blasmux_status admit(const blasmux_backend *table) {
         return fail(BLASMUX_UNAVAILABLE, "%s is already the CPU back end", cpu->file);
     if (count == BLASMUX_MAX_BACKENDS)
         return fail(BLASMUX_UNAVAILABLE, "there are already %d back ends", BLASMUX_MAX_BACKENDS);
-    return table->small ? small_adopt(table->small, count) : BLASMUX_OK;
+    return table->small ? small_adopt(table, count) : BLASMUX_OK;
 }
 
 static void add_plugin(const char *path) {
