@@ -4,8 +4,8 @@
 
 #include <blasmux/backend.h>
 
-/* The largest size, which is the length of a panel on the stack. */
-enum { LARGEST_SIZE = 32 };
+/* Of a symmetric or triangular A, whose rows must fit on the stack. */
+enum { LARGEST_ORDER = 32 };
 
 /* The kernel for a routine, or NULL. */
 typedef blasmux_small_kernel *kernel_finder(blasmux_routine routine);

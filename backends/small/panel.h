@@ -1,181 +1,105 @@
-/* A panel is one vector's worth of rows of a matrix: an array with a vector for each column. */
+/* A panel is one vector's worth of rows of a matrix, on the stack. Its columns are `pitch` vectors
+ * apart, so that several panels can be interleaved. Lines are up to WIDTH columns of an operand,
+ * `step` lanes apart, which are the rows of a panel. */
 #ifndef SMALL_PANEL_H
 #define SMALL_PANEL_H
 
-#include "lanes.h"
+#include "access.h"
+#include "transpose.h"
 
-/* Which entries of a matrix exist. */
-enum region { WHOLE, UPPER, LOWER };
+/* Two interleaved panels hold a band of rows of an operand that cannot be used where it is. */
+enum { BAND_PITCH = 2, BAND_ROWS = BAND_PITCH * WIDTH, PANEL_DEPTH = 64 };
 
-/* The lanes of a region in a vector whose element `diagonal` is on the diagonal. That may lie
- * outside the vector. */
-ALWAYS_INLINE mask lanes_in(enum region region, ptrdiff_t diagonal) {
-    return region == UPPER   ? first_elements(diagonal + 1)
-           : region == LOWER ? ~first_elements(diagonal)
-                             : ALL_LANES;
-}
-
-/* Transposes the first `edge` elements of as many vectors, and zeroes the rest. It is a power of
- * two. */
-ALWAYS_INLINE void transpose(vector *square, int edge) {
-    vector zipped[WIDTH];
-    UNROLLED
-    for (int span = 1; span < edge; span *= 2) {
-        UNROLLED
-        for (int i = 0; i < edge; i++)
-            zipped[i] = zip(square[i / 2], square[i / 2 + edge / 2], i % 2);
-        UNROLLED
-        for (int i = 0; i < edge; i++)
-            square[i] = zipped[i];
-    }
-    /* The rows of the result now follow one another without gaps. */
-    if (edge == WIDTH)
-        return;
-    integers is_kept = lane_numbers() < (lane_integer)edge * PARTS;
-    UNROLLED
-    for (int i = 0; i < edge; i++)
-        square[i] = shuffle(zipped[i * edge / WIDTH], (vector){0},
-                            (is_kept & (lane_numbers() + (lane_integer)i * edge % WIDTH * PARTS)) |
-                                (~is_kept & LANES));
-}
-
-/* Up to WIDTH stored columns, which are to be the rows of a panel. */
-struct lines {
+struct move {
+    vector *panel;
+    ptrdiff_t pitch;
     real *first;
-    ptrdiff_t step; /* in lanes, as are all steps */
-    int count, length;
-    enum region region;
-    int diagonal; /* the last row of an upper region in the first line, or the first of a lower */
+    ptrdiff_t step;
+    int count, length; /* of the lines */
 };
 
-ALWAYS_INLINE void gather_square(vector *panel, const struct lines *lines, ptrdiff_t start,
-                                 int edge) {
+/* `most` vectors, of which those from `count` on are zero. */
+ALWAYS_INLINE void load_lines(vector *square, const real *line, ptrdiff_t step, int count,
+                              mask lanes, int reach, int most) {
+    UNROLLED
+    for (int i = 0; i < most; i++) {
+        square[i] = (vector){0};
+        if (i == 0 || LIKELY(i < count)) {
+            square[i] = load(line, lanes, reach);
+            line = opaque(line + step);
+        }
+    }
+}
+
+ALWAYS_INLINE void store_lines(const vector *square, real *line, ptrdiff_t step, int count,
+                               mask lanes, int reach, int most) {
+    UNROLLED
+    for (int i = 0; i < most; i++) {
+        if (i == 0 || LIKELY(i < count)) {
+            store(line, lanes, square[i], reach);
+            line = opaque(line + step);
+        }
+    }
+}
+
+ALWAYS_INLINE void store_panel(vector *panel, ptrdiff_t pitch, const vector *square, int count) {
+    UNROLLED
+    for (int i = 0; i < count; i++, panel = (vector *)opaque((real *)(panel + pitch)))
+        *panel = square[i];
+}
+
+ALWAYS_INLINE void gather_square(const struct move *move, int most_lines, int most_length) {
     vector square[WIDTH];
-    mask present = first_elements(lines->length - start);
-    const real *line = lines->first + start * PARTS;
-    UNROLLED
-    for (int i = 0; i < edge; i++, line += lines->step)
-        square[i] = i < lines->count
-                        ? load(line, present & lanes_in(lines->region, lines->diagonal - start + i))
-                        : (vector){0};
-    transpose(square, edge);
-    UNROLLED
-    for (int i = 0; i < edge; i++)
-        panel[start + i] = square[i];
+    load_lines(square, move->first, move->step, move->count,
+               first_elements(at_most(move->length, WIDTH)), most_length, most_lines);
+    transpose(square, most_lines, most_length);
+    store_panel(move->panel, move->pitch, square, most_length);
 }
 
-ALWAYS_INLINE void scatter_square(const vector *panel, const struct lines *lines, ptrdiff_t start,
-                                  int edge) {
+ALWAYS_INLINE void scatter_square(const struct move *move, int most_lines, int most_length) {
     vector square[WIDTH];
-    UNROLLED
-    for (int i = 0; i < edge; i++)
-        square[i] = panel[start + i];
-    transpose(square, edge);
-    mask present = first_elements(lines->length - start);
-    real *line = lines->first + start * PARTS;
-    UNROLLED
-    for (int i = 0; i < edge; i++, line += lines->step)
-        if (i < lines->count)
-            store(line, present, square[i]);
+    load_lines(square, (real *)move->panel, move->pitch * LANES, most_length, ALL_LANES, WIDTH,
+               most_length);
+    transpose(square, most_length, most_lines);
+    store_lines(square, move->first, move->step, move->count,
+                first_elements(at_most(move->length, WIDTH)), most_length, most_lines);
 }
 
-enum { TINY_EDGE = WIDTH > 4 ? 4 : 2, HALF_EDGE = WIDTH / 2 };
-
-ALWAYS_INLINE bool fits_square(const struct lines *lines, int edge) {
-    return edge < WIDTH && lines->count <= edge && lines->length <= edge;
+ALWAYS_INLINE bool advance(struct move *move) {
+    move->panel += WIDTH * move->pitch;
+    move->first += LANES;
+    move->length -= WIDTH;
+    return move->length > 0;
 }
 
-/* Fills the panel to the end of a square, with zeros for whatever does not exist. */
-ALWAYS_INLINE void gather_lines(vector *panel, const struct lines *lines) {
-    if (fits_square(lines, TINY_EDGE))
-        gather_square(panel, lines, 0, TINY_EDGE);
-    else if ((int)HALF_EDGE > TINY_EDGE && fits_square(lines, HALF_EDGE))
-        gather_square(panel, lines, 0, HALF_EDGE);
-    else
-        for (int start = 0; start < lines->length; start += WIDTH)
-            gather_square(panel, lines, start, WIDTH);
+ALWAYS_INLINE void move_lines(struct move move, bool gathers, int most_lines) {
+    do
+        if (gathers)
+            WITH_EDGE(move.length, gather_square, &move, most_lines);
+        else
+            WITH_EDGE(move.length, scatter_square, &move, most_lines);
+    while (advance(&move));
 }
 
-/* For whole lines, whose fields travel in registers. */
-static NEVER_INLINE void gather(vector *panel, real *first, ptrdiff_t step, int count, int length) {
-    gather_lines(panel, &(struct lines){first, step, count, length, .region = WHOLE});
+ALWAYS_INLINE void move_panels(struct move move, bool gathers) {
+    do {
+        WITH_EDGE(move.count, move_lines, move, gathers);
+        move.panel++;
+        move.first += WIDTH * move.step;
+    } while ((move.count -= WIDTH) > 0);
+}
+
+/* Fills as many interleaved panels as the lines need. Other lanes become zero, and so may the
+ * columns up to the next multiple of WIDTH. */
+static NEVER_INLINE void gather(vector *panels, ptrdiff_t pitch, const real *first, ptrdiff_t step,
+                                int count, int length) {
+    move_panels((struct move){panels, pitch, (real *)first, step, count, length}, true);
 }
 
 /* The reverse. */
-ALWAYS_INLINE void scatter_lines(const vector *panel, const struct lines *lines) {
-    if (fits_square(lines, TINY_EDGE))
-        scatter_square(panel, lines, 0, TINY_EDGE);
-    else if ((int)HALF_EDGE > TINY_EDGE && fits_square(lines, HALF_EDGE))
-        scatter_square(panel, lines, 0, HALF_EDGE);
-    else
-        for (int start = 0; start < lines->length; start += WIDTH)
-            scatter_square(panel, lines, start, WIDTH);
-}
-
-static NEVER_INLINE void scatter(const vector *panel, real *first, ptrdiff_t step, int count,
-                                 int length) {
-    scatter_lines(panel, &(struct lines){first, step, count, length, .region = WHOLE});
-}
-
-ALWAYS_INLINE void conjugate_panel(vector *panel, int length) {
-    for (int j = 0; j < length; j++)
-        panel[j] = conjugated(panel[j], -1);
-}
-
-ALWAYS_INLINE int at_most(int value, int limit) {
-    return value < limit ? value : limit;
-}
-
-/* The columns of a matrix from `start` on, of which it has `count` in all. */
-ALWAYS_INLINE struct lines lines_of(const void *matrix, int64_t stride, int start, int count,
-                                    int length) {
-    return (struct lines){(real *)matrix + start * stride * PARTS, stride * PARTS,
-                          at_most(count - start, WIDTH), length, .region = WHOLE};
-}
-
-/* A square of at most WIDTH on the diagonal of a symmetric or Hermitian matrix. */
-ALWAYS_INLINE void gather_diagonal(vector *panel, struct lines mirror, bool is_hermitian,
-                                   enum region region) {
-    mirror.region = region;
-    mirror.diagonal = region == UPPER ? -1 : 1;
-    gather_lines(panel, &mirror);
-    mask present = first_elements(mirror.count);
-    for (ptrdiff_t j = 0; j < mirror.count; j++) {
-        mask stored = present & lanes_in(region, j);
-        if (SMALL_COMPLEX && is_hermitian) {
-            stored &= REAL_LANES | ~lanes_in(region == UPPER ? LOWER : UPPER, j);
-            panel[j] = conjugated(panel[j], -1);
-        }
-        panel[j] += load(mirror.first + j * mirror.step, stored);
-    }
-}
-
-/* The rows from `start` on of a symmetric or Hermitian A. On one side of the diagonal they are
- * stored as they are, and on the other as columns. */
-static NEVER_INLINE void gather_symmetric(vector *panel, const blasmux_small_call *call, int order,
-                                          int start, bool is_hermitian) {
-    struct lines lines = lines_of(call->a, call->lda, start, order, order);
-    bool is_upper = call->uplo == 'U';
-    int end = start + lines.count;
-    struct lines square = {lines.first + (ptrdiff_t)start * PARTS, lines.step, lines.count,
-                           lines.count, .region = WHOLE};
-    if (is_upper)
-        gather_diagonal(panel + start, square, is_hermitian, UPPER);
-    else
-        gather_diagonal(panel + start, square, is_hermitian, LOWER);
-    if (lines.count == order)
-        return;
-
-    ptrdiff_t first = is_upper ? 0 : end;
-    int length = is_upper ? start : order - end;
-    if (length > 0)
-        gather(panel + first, lines.first + first * PARTS, lines.step, lines.count, length);
-    if (SMALL_COMPLEX && is_hermitian)
-        conjugate_panel(panel + first, length);
-    const real *rows = (const real *)call->a + (ptrdiff_t)start * PARTS;
-    mask present = first_elements(lines.count);
-    for (ptrdiff_t j = is_upper ? end : 0; j < (is_upper ? order : start); j++)
-        panel[j] = load(rows + j * lines.step, present);
+static NEVER_INLINE void scatter(vector *panels, ptrdiff_t pitch, real *first, ptrdiff_t step,
+                                 int count, int length) {
+    move_panels((struct move){panels, pitch, first, step, count, length}, false);
 }
 
 #endif

@@ -1,189 +1,179 @@
-/* C = alpha L R + beta C, on all of C or on one triangle. */
+/* Cuts a product into tiles. Each shape of tile has a function, which repeats it over a block. */
 #ifndef SMALL_PRODUCT_H
 #define SMALL_PRODUCT_H
 
-#include "tile.h"
+#include "thin.h"
 
-enum { BAND_ROWS = TILE_VECTORS * WIDTH };
-
-/* Up to BAND_ROWS rows of a product, or on a triangle of a sum of two. */
-struct band {
-    struct term {
-        struct left_factor left;
-        struct right_factor right;
-        struct number alpha;
-    } terms[2];
-    struct number beta;
-    real *c;
-    const real *old;          /* what C held: C itself, a copy, or NULL if beta is 0 */
-    ptrdiff_t step, old_step; /* between columns */
-    int row, rows, first_column, end_column, depth, term_count;
-    mask flip; /* 0 for an upper triangle, and all ones for a lower */
+/* Which way the vectors lie. */
+enum form {
+    DOWN,       /* along the columns of L and of C */
+    TRANSPOSED, /* likewise, but what is stored is the transpose of the product */
+    DOTS,       /* along the rows of L and the columns of R; a tile's height is then in rows */
+    FORM_COUNT
 };
 
-/* Lower is what the upper triangle of the column before leaves out. */
-ALWAYS_INLINE mask triangle_lanes(const struct band *band, ptrdiff_t diagonal) {
-    return lanes_in(UPPER, diagonal - (band->flip & 1)) ^ band->flip;
+/* Only OpenBLAS's real AVX-512 kernels are quick enough on thin products to call for the others. */
+enum { HAS_ALL_FORMS = SMALL_BYTES == 64 && !SMALL_COMPLEX, DOT_COLUMNS = 4 };
+
+/* Does the block whose operands start at the given places. The block is as high as the function's
+ * tile, or any multiple of that if `repeats_down`. It is as wide as the tile, or wider if that is
+ * the widest. */
+typedef void tile_function(const struct product *product, const real *left, const real *right,
+                           real *c, int rows, int columns);
+
+static tile_function *const TILES[FORM_COUNT][4][8];
+
+#define WIDEST(form, height)                                                                       \
+    ((form) == DOTS  ? DOT_COLUMNS                                                                 \
+     : (height) > 2  ? MOST_SUMS / 4                                                               \
+     : (height) == 2 ? MOST_SUMS / 2                                                               \
+                     : TILE_COLUMNS)
+
+ALWAYS_INLINE bool repeats_down(int height) {
+    return height == TILE_VECTORS || (MOST_SUMS <= 8 && height == 2);
 }
 
-/* All of C is loaded before any is stored, for the reason given at set_aside. */
-ALWAYS_INLINE void finish_tile(const struct band *band, ptrdiff_t column, struct tile tile,
-                               bool is_triangle) {
-    int vectors = tile.vectors, count = tile.columns * vectors;
-    mask owned[TILE_COLUMNS * TILE_VECTORS];
-    UNROLLED
-    for (int i = 0; i < count; i++) {
-        owned[i] = lanes_of(&tile, i % vectors);
-        if (is_triangle)
-            owned[i] &= triangle_lanes(band, column + i / vectors - band->row -
-                                                 (ptrdiff_t)(i % vectors) * WIDTH);
+ALWAYS_INLINE int rows_per_height(enum form form) {
+    return form == DOTS ? 1 : WIDTH;
+}
+
+ALWAYS_INLINE ptrdiff_t left_row_step(const struct product *product, enum form form) {
+    return form == DOTS ? product->term.left.across : PARTS;
+}
+
+ALWAYS_INLINE ptrdiff_t output_row_step(const struct product *product, enum form form) {
+    return form == TRANSPOSED ? product->output.step : PARTS;
+}
+
+struct shape {
+    enum form form;
+    int height, width;
+};
+
+ALWAYS_INLINE void finish_within(struct tile *tile, const struct output *output, real *c,
+                                 int reach) {
+    tile->reach = reach;
+    finish_tile(tile, output, c, false);
+}
+
+ALWAYS_INLINE void multiply_tile(const struct product *product, const real *left, const real *right,
+                                 real *c, int rows, mask last, struct shape shape) {
+    struct tile tile;
+    if (shape.form == DOTS) {
+        compute_dots(&tile, product, left, right, shape.height, shape.width);
+    } else {
+        start_tile(&tile, shape.height, shape.width, last);
+        accumulate_from(&tile, &product->term, left, right, product->depth);
     }
-    if (band->old) {
-        const real *old = band->old + column * band->old_step;
-        UNROLLED
-        for (ptrdiff_t i = 0; i < count; i++)
-            tile.sums[i / vectors][i % vectors] +=
-                scaled(load(old + i / vectors * band->old_step + i % vectors * LANES, owned[i]),
-                       band->beta);
-    }
-    ptrdiff_t step = band->step;
-    real *c = band->c + column * step;
-    UNROLLED
-    for (ptrdiff_t i = 0; i < count; i++)
-        store(c + i / vectors * step + i % vectors * LANES, owned[i],
-              tile.sums[i / vectors][i % vectors]);
-}
-
-ALWAYS_INLINE void multiply_tile(const struct band *band, ptrdiff_t column, struct tile total,
-                                 bool is_triangle) {
-    const struct term *term = band->terms;
-    do {
-        struct tile tile = {total.vectors, total.columns, .last = total.last};
-        struct right_factor right = term->right;
-        right.first += column * right.across;
-        accumulate(&tile, term->left, right, band->depth);
-        UNROLLED
-        for (int i = 0; i < tile.columns * tile.vectors; i++) {
-            vector *sum = &total.sums[i / tile.vectors][i % tile.vectors];
-            vector product = scaled(tile.sums[i / tile.vectors][i % tile.vectors], term->alpha);
-            *sum = is_triangle ? *sum + product : product;
-        }
-    } while (is_triangle && ++term < band->terms + band->term_count);
-    finish_tile(band, column, total, is_triangle);
-}
-
-ALWAYS_INLINE struct tile tile_of(const struct band *band, int vectors, int columns) {
-    return (struct tile){vectors, columns,
-                         .last = first_elements(band->rows - (vectors - 1) * WIDTH)};
-}
-
-/* Returns how many columns it has done. */
-ALWAYS_INLINE int multiply_unmasked(const struct band *band, int vectors, int last_rows) {
-    int column = 0;
-    for (; column + TILE_COLUMNS <= band->end_column; column += TILE_COLUMNS)
-        multiply_tile(band, column,
-                      (struct tile){vectors, TILE_COLUMNS, .last = LOW_BITS(last_rows)}, false);
-    return column;
-}
-
-ALWAYS_INLINE bool has_narrow_tiles(const struct band *band, bool is_triangle) {
-    return SMALL_BYTES == 64 && !SMALL_COMPLEX && !is_triangle && band->rows <= 2;
-}
-
-ALWAYS_INLINE void multiply_columns(const struct band *band, int vectors, bool is_triangle) {
-    int column = band->first_column;
-    /* Unmasked stores can be forwarded to the next call's loads. */
-    if (!is_triangle && band->rows == vectors * WIDTH)
-        column = multiply_unmasked(band, vectors, WIDTH);
-    else if (has_narrow_tiles(band, is_triangle) && vectors == 1)
-        column = band->rows == 1 ? multiply_unmasked(band, 1, 1) : multiply_unmasked(band, 1, 2);
-    for (; column + TILE_COLUMNS <= band->end_column; column += TILE_COLUMNS)
-        multiply_tile(band, column, tile_of(band, vectors, TILE_COLUMNS), is_triangle);
-    switch (band->end_column - column) {
-    case 3: multiply_tile(band, column, tile_of(band, vectors, 3), is_triangle); break;
-    case 2: multiply_tile(band, column, tile_of(band, vectors, 2), is_triangle); break;
-    case 1: multiply_tile(band, column, tile_of(band, vectors, 1), is_triangle); break;
-    default: break;
-    }
-}
-
-/* A load waits for any masked store whose whole vector would overlap it. Where columns lie that
- * close, the tiles would run one after another, so C is read before the first of them. */
-ALWAYS_INLINE void set_aside(struct band *band, vector copy[LARGEST_SIZE], bool is_triangle) {
-    mask present = first_elements(band->rows);
-    for (ptrdiff_t j = band->first_column; j < band->end_column; j++)
-        copy[j] = load(band->c + j * band->step,
-                       is_triangle ? present & triangle_lanes(band, j - band->row) : present);
-    band->old = (const real *)copy;
-    band->old_step = LANES;
-}
-
-ALWAYS_INLINE void multiply_band(struct band *band, bool is_triangle) {
-    vector copy[LARGEST_SIZE];
-    if (TILE_VECTORS > 1 && band->rows > WIDTH) {
-        multiply_columns(band, TILE_VECTORS, is_triangle);
-        return;
-    }
-    if (band->old && band->step < LANES && band->end_column > TILE_COLUMNS &&
-        !has_narrow_tiles(band, is_triangle))
-        set_aside(band, copy, is_triangle);
-    multiply_columns(band, 1, is_triangle);
-    band->old = NULL; /* it may point into this frame */
-}
-
-static NEVER_INLINE void multiply_whole(struct band *band) {
-    multiply_band(band, false);
-}
-
-/* Leaves out the columns in which the band lies outside the triangle. */
-static NEVER_INLINE void multiply_triangle(struct band *band, char uplo) {
-    band->flip = uplo == 'U' ? 0 : ~0U;
-    if (uplo == 'U')
-        band->first_column = band->row;
+    apply_alpha(&tile, &product->term);
+    if (shape.form == TRANSPOSED)
+        finish_transposed(&tile, &product->output, c, rows);
+    else if (HAS_ALL_FORMS && shape.form == DOWN && shape.height == 1)
+        WITH_EDGE(rows, finish_within, &tile, &product->output, c);
     else
-        band->end_column = band->row + band->rows;
-    multiply_band(band, true);
+        finish_tile(&tile, &product->output, c, false);
 }
 
-/* For the rows from `row` on, of `rows` in all. The factors are still to be filled in. */
-ALWAYS_INLINE void start_band(struct band *band, const blasmux_small_call *call, int row, int rows,
-                              int depth) {
-    band->terms[0].alpha = number_of(call->alpha);
-    band->term_count = 1;
-    band->beta = number_of(call->beta);
-    band->c = (real *)call->c + (ptrdiff_t)row * PARTS;
-    band->old = band->beta.re != 0 || band->beta.im != 0 ? band->c : NULL;
-    band->step = band->old_step = call->ldc * PARTS;
-    band->row = row;
-    band->rows = at_most(rows - row, BAND_ROWS);
-    band->first_column = 0;
-    band->end_column = call->n;
-    band->depth = depth;
+ALWAYS_INLINE void multiply_down(const struct product *product, const real *left, const real *right,
+                                 real *c, int rows, mask last, struct shape shape) {
+    int each = shape.height * rows_per_height(shape.form);
+    bool repeats = repeats_down(shape.height);
+    do {
+        multiply_tile(product, left, right, c, repeats ? at_most(rows, each) : rows,
+                      repeats && rows > each ? ALL_LANES : last, shape);
+        left += each * left_row_step(product, shape.form);
+        c += each * output_row_step(product, shape.form);
+    } while (repeats && (rows -= each) > 0);
 }
 
-ALWAYS_INLINE struct left_factor as_left(const void *matrix, int64_t stride, int row) {
-    return (struct left_factor){(const real *)matrix + (ptrdiff_t)row * PARTS, LANES,
-                                stride * PARTS};
+ALWAYS_INLINE void multiply_block(const struct product *product, const real *left,
+                                  const real *right, real *c, int rows, int columns,
+                                  struct shape shape) {
+    mask last = first_elements((rows - 1U) % WIDTH + 1);
+    do {
+        multiply_down(product, left, right, c, rows, last, shape);
+        if (shape.width < WIDEST(shape.form, shape.height))
+            return;
+        right += shape.width * product->term.right.across;
+        c += shape.width * (shape.form == TRANSPOSED ? PARTS : product->output.step);
+        columns = opaque_count(columns - shape.width);
+    } while (columns >= shape.width);
+    if (columns > 0)
+        TILES[shape.form][shape.height - 1][columns - 1](product, left, right, c, rows, columns);
 }
 
-/* A band of op(matrix), copied into `panels` if that is a transpose. */
-ALWAYS_INLINE struct left_factor left_of(const struct band *band, const void *matrix,
-                                         int64_t stride, char transpose,
-                                         vector panels[TILE_VECTORS][LARGEST_SIZE]) {
-    if (transpose == 'N')
-        return as_left(matrix, stride, band->row);
-    for (int v = 0; v < TILE_VECTORS && v * WIDTH < band->rows; v++) {
-        struct lines lines =
-            lines_of(matrix, stride, band->row + v * WIDTH, band->row + band->rows, band->depth);
-        gather(panels[v], lines.first, lines.step, lines.count, lines.length);
-        if (SMALL_COMPLEX && transpose == 'C')
-            conjugate_panel(panels[v], band->depth);
+#define IS_TILE(form, m, n)                                                                        \
+    (((form) == DOWN || HAS_ALL_FORMS) && (m) <= TILE_VECTORS && (n) <= WIDEST(form, m))
+#define DEFINE_TILE(form, m, n)                                                                    \
+    static inline void form##_##m##_##n(const struct product *product, const real *left,           \
+                                        const real *right, real *c, int rows, int columns) {       \
+        multiply_block(product, left, right, c, rows, columns, (struct shape){form, m, n});        \
     }
-    return panels_as_left(panels[0]);
+#define LIST_TILE(form, m, n) [form][(m)-1][(n)-1] = IS_TILE(form, m, n) ? form##_##m##_##n : NULL,
+#define UP_TO_4(f, form, m) f(form, m, 1) f(form, m, 2) f(form, m, 3) f(form, m, 4)
+#define FROM_5(f, form, m) f(form, m, 5) f(form, m, 6) f(form, m, 7) f(form, m, 8)
+#define SQUARE(f, form)                                                                            \
+    UP_TO_4(f, form, 1) UP_TO_4(f, form, 2) UP_TO_4(f, form, 3) UP_TO_4(f, form, 4)
+#define WIDE(f, form) SQUARE(f, form) FROM_5(f, form, 1) FROM_5(f, form, 2)
+#define EACH_TILE(f) WIDE(f, DOWN) WIDE(f, TRANSPOSED) SQUARE(f, DOTS)
+
+EACH_TILE(DEFINE_TILE)
+
+static tile_function *const TILES[FORM_COUNT][4][8] = {EACH_TILE(LIST_TILE)};
+
+ALWAYS_INLINE void multiply_rows(const struct product *product, enum form form, ptrdiff_t row,
+                                 int rows, int columns, int height) {
+    TILES[form][height - 1][at_most(columns, WIDEST(form, height)) - 1](
+        product, product->term.left.first + row * left_row_step(product, form),
+        product->term.right.first, product->output.first + row * output_row_step(product, form),
+        rows, columns);
 }
 
-ALWAYS_INLINE struct right_factor right_of(const blasmux_small_call *call) {
-    return as_right(call->b, call->ldb, call->transb != 'N', call->transb == 'C');
+ALWAYS_INLINE int height_of(int rows, enum form form) {
+    return form == DOTS ? rows : vectors_for(rows);
+}
+
+ALWAYS_INLINE void multiply_tall(const struct product *product, enum form form, int rows,
+                                 int columns) {
+    int tallest = MOST_SUMS > 8 || columns <= WIDEST(form, TILE_VECTORS) ? TILE_VECTORS : 2;
+    int height = height_of(rows, form), rest = height & (tallest - 1);
+    int done = rest ? (height - rest) * rows_per_height(form) : rows;
+    if (done > 0)
+        multiply_rows(product, form, 0, done, columns, tallest);
+    if (rest)
+        multiply_rows(product, form, done, rows - done, columns, rest);
+}
+
+static NEVER_INLINE void multiply_tall_down(const struct product *product, int rows, int columns) {
+    multiply_tall(product, DOWN, rows, columns);
+}
+
+ALWAYS_INLINE void multiply(const struct product *product, enum form form, int rows, int columns) {
+    int unit = rows_per_height(form);
+    if (LIKELY(rows <= unit))
+        multiply_rows(product, form, 0, rows, columns, 1);
+    else if (rows <= 2 * unit)
+        multiply_rows(product, form, 0, rows, columns, 2);
+    else if (MOST_SUMS > 8 && rows <= TILE_VECTORS * unit)
+        multiply_rows(product, form, 0, rows, columns, height_of(rows, form));
+    else if (form == DOWN)
+        multiply_tall_down(product, rows, columns);
+    else
+        multiply_tall(product, form, rows, columns);
+}
+
+/* Has `kernel` do a call in parts that are no deeper than `deepest`. */
+static NEVER_INLINE void cut_depth(const blasmux_small_call *call, blasmux_small_kernel *kernel,
+                                   int deepest, bool b_has_columns_along_k) {
+    blasmux_small_call part = *call;
+    for (ptrdiff_t done = 0; done < call->k; done += deepest) {
+        part.k = at_most(call->k - (int)done, deepest);
+        part.a = (const real *)call->a + done * (call->transa == 'N' ? call->lda : 1) * PARTS;
+        if (call->b)
+            part.b = (real *)call->b + done * (b_has_columns_along_k ? 1 : call->ldb) * PARTS;
+        kernel(&part);
+        part.beta = (blasmux_scalar){1, 0};
+    }
 }
 
 #endif

@@ -11,24 +11,53 @@ static const blasmux_host *host;
 /* Routines that behave alike. */
 enum family { GENERAL, SYMMETRIC, UPDATE, TRIANGULAR_PRODUCT, SOLVE, FAMILY_COUNT };
 
-/* By precision, the largest sizes up to which benchmarks/small beats the kernels that OpenBLAS
- * 0.3.21 has for the same instructions, at one thread. Measured on Zen 5. */
-typedef uint8_t limits[FAMILY_COUNT][BLASMUX_Z + 1];
+/* By family and precision, how far the kernels beat those that OpenBLAS 0.3.21 has for the same
+ * instructions, at one thread. Measured on Zen 5 with benchmarks/small and random shapes. Where
+ * the kernels allow it, a volume takes in all that OpenBLAS does in under 60 ns: forwarding such a
+ * call would cost it more than 5%. */
+struct limits {
+    uint8_t sizes[FAMILY_COUNT][BLASMUX_Z + 1];
+    uint16_t volumes[FAMILY_COUNT][BLASMUX_Z + 1];
+};
 
 #ifdef __x86_64__
-static const limits AVX512_LIMITS = {
-    {16, 16, 32, 16}, {32, 32, 32, 16}, {32, 32, 24, 16}, {32, 32, 32, 16}, {32, 32, 32, 16}};
-static const limits AVX2_LIMITS = {
-    {16, 16, 8, 6}, {16, 8, 8, 4}, {16, 16, 8, 6}, {16, 8, 16, 8}, {8, 8, 16, 16}};
+static const struct limits AVX512_LIMITS = {{[GENERAL] = {16, 16, 32, 32},
+                                             [SYMMETRIC] = {32, 32, 32, 32},
+                                             [UPDATE] = {32, 32, 32, 32},
+                                             [TRIANGULAR_PRODUCT] = {32, 32, 32, 32},
+                                             [SOLVE] = {32, 32, 32, 32}},
+                                            {[GENERAL] = {4096, 2048, 2048, 2048},
+                                             [SYMMETRIC] = {4096, 4096, 4096, 4096},
+                                             [UPDATE] = {4096, 4096, 4096, 2048},
+                                             [TRIANGULAR_PRODUCT] = {8192, 2048, 8192, 8192},
+                                             [SOLVE] = {32768, 32768, 32768, 32768}}};
+
+static const struct limits AVX2_LIMITS = {{[GENERAL] = {24, 16, 24, 14},
+                                           [SYMMETRIC] = {32, 32, 16, 8},
+                                           [UPDATE] = {24, 24, 16, 10},
+                                           [TRIANGULAR_PRODUCT] = {32, 32, 32, 32},
+                                           [SOLVE] = {32, 16, 32, 32}},
+                                          {[GENERAL] = {640, 288, 512, 200},
+                                           [SYMMETRIC] = {4096, 4096, 2048, 256},
+                                           [UPDATE] = {1024, 768, 512, 64},
+                                           [TRIANGULAR_PRODUCT] = {4096, 256, 4096, 4096},
+                                           [SOLVE] = {4096, 256, 4096, 4096}}};
 #endif
-static const limits BASELINE_LIMITS = {
-    {8, 8, 4, 4}, {4, 4, 2, 2}, {4, 4, 4, 4}, {4, 4, 4, 4}, {4, 4, 4, 4}};
+
+/* These kernels are slow at partial vectors, of which a thin call consists. */
+static const struct limits BASELINE_LIMITS = {.sizes = {[GENERAL] = {5, 7, 8, 16},
+                                                        [SYMMETRIC] = {4, 3, 2, 5},
+                                                        [UPDATE] = {4, 6, 4, 16},
+                                                        [TRIANGULAR_PRODUCT] = {4, 4, 5, 16},
+                                                        [SOLVE] = {4, 4, 5, 10}}};
+
+static const struct limits *chosen_limits;
 
 struct instruction_set {
     const char *name;
     bool is_supported;
     kernel_finder *finders[BLASMUX_Z + 1];
-    const limits *limits;
+    const struct limits *limits;
 };
 
 static enum family family_of(blasmux_routine routine) {
@@ -43,10 +72,16 @@ static enum family family_of(blasmux_routine routine) {
 }
 
 static void offer(const struct instruction_set *set, blasmux_small_table offers) {
+    chosen_limits = set->limits;
     for (blasmux_routine routine = 0; routine < BLASMUX_ROUTINE_COUNT; routine++)
         for (blasmux_precision precision = BLASMUX_S; precision <= BLASMUX_Z; precision++)
-            offers[routine][precision] = (blasmux_small_offer){
-                set->finders[precision](routine), (*set->limits)[family_of(routine)][precision]};
+            offers[routine][precision] =
+                (blasmux_small_offer){set->finders[precision](routine),
+                                      set->limits->sizes[family_of(routine)][precision]};
+}
+
+static int volume_limit(blasmux_routine routine, blasmux_precision precision) {
+    return chosen_limits->volumes[family_of(routine)][precision];
 }
 
 static blasmux_status load(blasmux_library *library, blasmux_small_table offers) {
@@ -54,6 +89,7 @@ static blasmux_status load(blasmux_library *library, blasmux_small_table offers)
 #ifdef __x86_64__
         {"avx512",
          __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+             __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
              __builtin_cpu_supports("bmi2"),
          {find_avx512_s, find_avx512_d, find_avx512_c, find_avx512_z},
          &AVX512_LIMITS},
@@ -83,7 +119,7 @@ static blasmux_status load(blasmux_library *library, blasmux_small_table offers)
 }
 
 const blasmux_backend *blasmux_backend_entry(const blasmux_host *core) {
-    static const blasmux_small_operations OPERATIONS = {load, LARGEST_SIZE};
+    static const blasmux_small_operations OPERATIONS = {load, LARGEST_ORDER, volume_limit};
     static const blasmux_backend BACKEND = {BLASMUX_BACKEND_VERSION, "small", .small = &OPERATIONS};
     host = core;
     return &BACKEND;

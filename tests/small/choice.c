@@ -14,21 +14,56 @@ static void assert_placed(const char *backend, const char *reason) {
     assert_string_equal(report.reason_name, reason);
 }
 
-static void check_place(const char *named, int size, const char *backend, const char *reason) {
+/* On the left, so that m is the order of A. */
+static void check_shape(const char *named, int m, int n, const char *backend, const char *reason) {
     assert_int_equal(blasmux_set_backend(named), BLASMUX_OK);
-    assert_true(problem_passes(problem_draw(1, BLASMUX_SYMM, BLASMUX_D, size, size, size)));
+    struct problem problem = problem_draw(1, BLASMUX_SYMM, BLASMUX_D, m, n, m);
+    problem.call.side = 'L';
+    assert_true(problem_passes(problem));
     assert_placed(backend, reason);
     blasmux_explanation explanation;
-    assert_int_equal(blasmux_explain("dsymm", (int64_t[]){size, size}, 2, &explanation),
-                     BLASMUX_OK);
+    assert_int_equal(blasmux_explain("dsymm", (int64_t[]){m, n}, 2, &explanation), BLASMUX_OK);
     assert_string_equal(explanation.choice.backend, backend);
     assert_string_equal(explanation.choice.reason_name, reason);
     assert_int_equal(blasmux_set_backend(NULL), BLASMUX_OK);
 }
 
+static void check_place(const char *named, int size, const char *backend, const char *reason) {
+    check_shape(named, size, size, backend, reason);
+}
+
+static blasmux_backend_info *inspect_small(void) {
+    int number = 0;
+    while (number < blasmux_backend_count() && strcmp(blasmux_backend_name(number), "small") != 0)
+        number++;
+    static blasmux_backend_info info;
+    assert_int_equal(blasmux_inspect(number, &info), BLASMUX_OK);
+    return &info;
+}
+
 TEST(automatic_selection_gives_it_small_calls_only) {
-    check_place("auto", 4, "small", "small");
+    check_place("auto", 2, "small", "small");
     check_place("auto", 33, "openblas", "small");
+}
+
+TEST(a_long_call_of_little_work_is_small_unless_a_is_large) {
+    bool has_volumes = !strstr(inspect_small()->version, "baseline");
+    check_shape("auto", 2, 100, has_volumes ? "small" : "openblas", "small");
+    check_shape("auto", 2, 9000, "openblas", "small");
+    check_shape("auto", 33, 1, "openblas", "small");
+    check_shape("small", 2, 8192, "small", "named");
+    check_shape("small", 2, 8193, "openblas", "declined");
+    check_shape("small", 33, 1, "openblas", "declined");
+}
+
+TEST(a_volume_that_overflows_is_not_small) {
+    const int64_t size = 1 << 22; /* whose cube is 0 in 64 bits */
+    assert_int_equal(blasmux_set_backend("small"), BLASMUX_OK);
+    blasmux_explanation explanation;
+    assert_int_equal(blasmux_explain("dgemm", (int64_t[]){size, size, size}, 3, &explanation),
+                     BLASMUX_OK);
+    assert_string_equal(explanation.choice.backend, "openblas");
+    assert_int_equal(blasmux_set_backend(NULL), BLASMUX_OK);
 }
 
 TEST(it_stays_out_when_the_cpu_library_is_named) {
@@ -78,18 +113,16 @@ TEST(it_serves_the_products_of_a_batch) {
 }
 
 TEST(it_is_listed_with_its_instruction_set) {
-    int number = 0;
-    while (number < blasmux_backend_count() && strcmp(blasmux_backend_name(number), "small") != 0)
-        number++;
-    static blasmux_backend_info info;
-    assert_int_equal(blasmux_inspect(number, &info), BLASMUX_OK);
-    assert_true(info.usable && info.is_cpu && info.is_small);
-    assert_non_null(strstr(info.version, " kernels"));
+    const blasmux_backend_info *info = inspect_small();
+    assert_true(info->usable && info->is_cpu && info->is_small);
+    assert_non_null(strstr(info->version, " kernels"));
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(automatic_selection_gives_it_small_calls_only),
+        cmocka_unit_test(a_long_call_of_little_work_is_small_unless_a_is_large),
+        cmocka_unit_test(a_volume_that_overflows_is_not_small),
         cmocka_unit_test(it_stays_out_when_the_cpu_library_is_named),
         cmocka_unit_test(when_named_it_declines_only_what_it_cannot_do),
         cmocka_unit_test(logging_changes_no_bit_and_no_place),
