@@ -109,7 +109,7 @@ void emit_unbundled_names(const struct signature *signature) {
 void emit_jump(const struct signature *signature, const struct signature *callee,
                const char *function) {
     emit("((%s (*)", return_type(callee));
-    emit_list(signature, callee);
+    emit_list(signature, signature->interface == FORTRAN ? signature : callee);
     emit(")%s)", function);
     emit_list(signature, NULL);
 }

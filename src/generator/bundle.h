@@ -22,8 +22,8 @@ void emit_bundled_alias(const struct signature *signature, const struct signatur
 /* Inside that function: its arguments one by one, for an ordinary call. */
 void emit_unbundled_names(const struct signature *signature);
 
-/* Inside it: a call of `function` with the same arguments. Those in registers get the types that
- * `callee` gives them, and of the others a callee with narrower integers reads the low halves. */
+/* Inside it: a call of `function`, described by `callee`, with the same arguments. If its integers
+ * are narrower, it reads the low halves of those in memory. */
 void emit_jump(const struct signature *signature, const struct signature *callee,
                const char *function);
 

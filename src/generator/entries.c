@@ -123,11 +123,13 @@ static bool has_value(const struct signature *signature) {
     return strcmp(return_type(signature), "void") != 0;
 }
 
-/* Fortran's 64-bit integers are passed by address, and a matrix copy may be in row-major order. */
+/* Fortran's integers are passed by address, where a small 64-bit one must read as a 32-bit one. Its
+ * matrix copies may be in row-major order, which the short cut never hands to the library. */
 static bool can_jump(const struct signature *signature) {
     unsigned flags = signature->routine->flags;
-    return !(flags & IN_CORE) && (signature->interface == CBLAS ||
-                                  (signature->width == NARROW && !(flags & MATRIX_COPY)));
+    bool reads_as_narrow = signature->width == NARROW || __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
+    return !(flags & IN_CORE) &&
+           (signature->interface == CBLAS || (reads_as_narrow && !(flags & MATRIX_COPY)));
 }
 
 /* To a function of the chain if it has a `stem`, and otherwise to the library's `function`. */
