@@ -5,6 +5,7 @@
 #include "buffers/settle.h"
 #include "buffers/stand_in.h"
 #include "call/check.h"
+#include "call/conjugate.h"
 #include "call/normalise.h"
 #include "cpu/small.h"
 #include "platform/system.h"
@@ -41,28 +42,38 @@ static blasmux_status resolve_operands(blasmux_call *call, const struct device *
     return BLASMUX_OK;
 }
 
+/* Makes `native` the call that the device would be given. False if it would decline that. */
+static bool suits_device(const struct device *device, const blasmux_call *call, bool is_conjugated,
+                         blasmux_call *native) {
+    if (!is_conjugated)
+        *native = *call;
+    else if (!conjugated_as_level_3(call, native))
+        return false;
+    return !has_zero_increment(native) && device_supports(device, native);
+}
+
 static blasmux_status compute(blasmux_queue *queue, blasmux_call call) {
     struct device *device = queue->owner.device;
-    bool is_conjugated = normalise(&call);
-    if (!is_cpu(device) && !is_empty(&call))
+    bool is_conjugated = normalise(&call), is_on_device = !is_cpu(device);
+    if (is_on_device && !is_empty(&call))
         shorten_unused_strides(&call);
+    blasmux_call native;
     blasmux_reason reason = BLASMUX_REASON_RESIDENT;
-    if (is_trivial(&call))
+    if (is_trivial(&call)) {
         reason = BLASMUX_REASON_TRIVIAL;
-    else if (!is_cpu(device) &&
-             (is_conjugated || has_zero_increment(&call) || !device_supports(device, &call)))
+        is_on_device = is_on_device && settles_on_device(device, &call);
+    } else if (is_on_device && !suits_device(device, &call, is_conjugated, &native)) {
         reason = BLASMUX_REASON_DECLINED;
+        is_on_device = false;
+    }
 
-    bool is_on_device =
-        !is_cpu(device) && (reason == BLASMUX_REASON_RESIDENT ||
-                            (reason == BLASMUX_REASON_TRIVIAL && settles_on_device(device, &call)));
     blasmux_status status;
     if (!is_on_device)
         status = stand_in(queue, &call, is_conjugated);
     else if (reason == BLASMUX_REASON_TRIVIAL)
         status = settle_on_device(device, queue->handle, &call);
     else
-        status = device_compute(device, queue->handle, &call, NULL);
+        status = device_compute(device, queue->handle, &native, NULL);
     if (status == BLASMUX_OK)
         remember_call(&call, is_on_device ? device->backend->number : cpu_place(&call), reason);
     return status;

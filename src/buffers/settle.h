@@ -5,9 +5,6 @@
 #include "call/shape.h"
 #include "device/device.h"
 
-/* Whether a trivial call that is not empty changes this operand. */
-bool is_changed_by_trivial(const blasmux_call *call, const struct shape *shape);
-
 /* Whether a trivial call can stay on the device. Call the second only if so. */
 bool settles_on_device(const struct device *device, const blasmux_call *call);
 blasmux_status settle_on_device(const struct device *device, void *queue, const blasmux_call *call);

@@ -2,7 +2,6 @@
 #include "buffers/stand_in.h"
 
 #include "buffers/objects.h"
-#include "buffers/settle.h"
 #include "call/dispatch.h"
 #include "call/normalise.h"
 #include "call/shape.h"
@@ -43,9 +42,8 @@ static blasmux_copy dense_copy(blasmux_operand *operand, const struct shape *sha
 }
 
 static bool takes_part(const blasmux_call *call, const struct shape *shape, enum operand operand) {
-    if (shape->access == UNUSED || (is_empty(call) && operand != OPERAND_RESULT))
-        return false;
-    return !is_trivial(call) || is_changed_by_trivial(call, shape);
+    return shape->access != UNUSED && (!is_trivial(call) || operand == OPERAND_RESULT ||
+                                       (scales_output(call) && operand == scaled_operand(call)));
 }
 
 /* Outputs are fetched too, since a routine may own only some of their elements. */

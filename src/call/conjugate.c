@@ -46,3 +46,50 @@ blasmux_status run_conjugated(blasmux_call *call, blasmux_status (*run)(const bl
         free(copies);
     return status;
 }
+
+/* Each vector becomes a matrix of one row, whose leading dimension is the increment. Transposing
+ * the equation turns the conjugate of A into its conjugate transpose, which level 3 has. */
+bool conjugated_as_level_3(const blasmux_call *call, blasmux_call *product) {
+    if (call->x.stride < 1 || (shape_of(call, OPERAND_Y).access != UNUSED && call->y.stride < 1))
+        return false;
+    blasmux_call row = {.precision = call->precision,
+                        .layout = 'C',
+                        .uplo = call->uplo,
+                        .n = call->n,
+                        .alpha = call->alpha,
+                        .beta = call->beta};
+    switch (call->routine) {
+    case BLASMUX_GEMV:
+        row.routine = BLASMUX_GEMM;
+        row.transa = 'N', row.transb = 'C';
+        row.m = 1, row.n = call->m, row.k = call->n;
+        row.a = call->x, row.b = call->a, row.c = call->y;
+        break;
+    case BLASMUX_HEMV:
+        row.routine = BLASMUX_HEMM;
+        row.side = 'R', row.m = 1;
+        row.a = call->a, row.b = call->x, row.c = call->y;
+        break;
+    case BLASMUX_TRMV:
+    case BLASMUX_TRSV:
+        row.routine = call->routine == BLASMUX_TRMV ? BLASMUX_TRMM : BLASMUX_TRSM;
+        row.side = 'R', row.transa = 'C', row.diag = call->diag;
+        row.m = 1, row.alpha = ONE;
+        row.a = call->a, row.b = call->x;
+        break;
+    case BLASMUX_GERC:
+    case BLASMUX_HER:
+    case BLASMUX_HER2:
+        row.routine = call->routine == BLASMUX_GERC  ? BLASMUX_GEMM
+                      : call->routine == BLASMUX_HER ? BLASMUX_HERK
+                                                     : BLASMUX_HER2K;
+        row.transa = 'C', row.transb = row.routine == BLASMUX_GEMM ? 'N' : 0;
+        row.m = call->m, row.k = 1;
+        row.alpha = conjugate_of(call->alpha), row.beta = ONE;
+        row.a = call->x, row.b = call->y, row.c = call->a;
+        break;
+    default: return false;
+    }
+    *product = row;
+    return true;
+}

@@ -25,9 +25,6 @@ void settle_trivial(const blasmux_call *call) {
         }
         return;
     }
-    enum operand output = level_of(call) == 3            ? output_of(call)
-                          : has_trait(call, MATRIX_COPY) ? OPERAND_B
-                                                         : OPERAND_Y;
-    struct block block = block_of(call, output);
-    block_scale(&block, TRAITS[call->routine].has_beta ? call->beta : ZERO);
+    struct block block = block_of(call, scaled_operand(call));
+    block_scale(&block, scaling_factor(call));
 }

@@ -97,6 +97,24 @@ TEST(bound_routines_run_on_the_device_and_the_others_on_the_cpu) {
     check_each(2, 9, in_its_place);
 }
 
+static void conjugated(blasmux_call *call) {
+    char word[BLASMUX_NAME_SIZE];
+    snprintf(word, sizeof word, " %s ", routine_name(call->routine));
+    if (call->layout != 'R' || !blasmux_is_complex(call->precision) ||
+        !strstr(" GEMV HEMV TRMV TRSV GERC HER HER2 ", word))
+        return;
+    call->transa = takes(call, 'A') ? 'C' : 0;
+    draw_spacing(&seed, call);
+    call->x.stride = llabs(call->x.stride);
+    call->y.stride = llabs(call->y.stride);
+    assert_string_equal(check(call), "resident");
+}
+
+TEST(full_matrices_that_need_a_conjugate_stay_on_the_device) {
+    for (int i = 0; i < 4; i++)
+        check_each(1, 9, conjugated);
+}
+
 static void with_a_zero(blasmux_call *call) {
     int64_t *const sizes[] = {&call->m, &call->n, &call->k, &call->kl, &call->batch.count};
     for (int i = 0; i < LENGTH(sizes); i++) {
@@ -174,6 +192,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(every_routine_is_right_with_offsets_and_padding),
         cmocka_unit_test(increments_may_be_negative_or_zero),
         cmocka_unit_test(bound_routines_run_on_the_device_and_the_others_on_the_cpu),
+        cmocka_unit_test(full_matrices_that_need_a_conjugate_stay_on_the_device),
         cmocka_unit_test(any_size_and_alpha_may_be_zero),
         cmocka_unit_test(a_zero_alpha_keeps_infinities_unless_beta_is_zero),
         cmocka_unit_test(a_stride_that_is_never_taken_may_be_anything),
