@@ -27,7 +27,7 @@ static void *cblas_twin(void *handle, blasmux_routine routine, blasmux_precision
              routine == BLASMUX_DOTU || routine == BLASMUX_DOTC ? "_sub" : "");
     void *twin = dlsym(handle, symbol);
     dlerror();
-    return twin && loader_object_of(twin) == loader_object_of(function) ? twin : NULL;
+    return twin && loader_position(twin) == loader_position(function) ? twin : NULL;
 }
 
 static blasmux_status bind_functions(void *handle, bool takes_any_caller) {

@@ -100,22 +100,32 @@ const char *loader_own_folder(void) {
     return own_folder;
 }
 
+struct segment loader_segment_of(const struct dl_phdr_info *object, uintptr_t address) {
+    for (int i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *header = &object->dlpi_phdr[i];
+        uintptr_t begin = object->dlpi_addr + header->p_vaddr;
+        if (header->p_type == PT_LOAD && address - begin < header->p_memsz)
+            return (struct segment){begin, begin + header->p_memsz};
+    }
+    return (struct segment){0, 0};
+}
+
 struct census {
-    const struct link_map *wanted;
+    uintptr_t address;
     int position;
 };
 
 static int count_object(struct dl_phdr_info *object, size_t size, void *context) {
     (void)size;
     struct census *census = context;
-    if (census->wanted && census->wanted->l_name == object->dlpi_name)
+    if (loader_segment_of(object, census->address).end)
         return 1;
     census->position++;
     return 0;
 }
 
 int loader_position(const void *address) {
-    struct census census = {loader_object_of(address), 0};
+    struct census census = {(uintptr_t)address, 0};
     dl_iterate_phdr(count_object, &census);
     return census.position;
 }

@@ -2,6 +2,8 @@
 #ifndef PLATFORM_LOADER_H
 #define PLATFORM_LOADER_H
 
+#include <stdint.h>
+
 /* These three are offered to plug-ins, and are described in <blasmux/backend.h>. */
 void *loader_open_first(const char *const *names);
 void *loader_symbol(void *library, const char *name);
@@ -18,8 +20,17 @@ const char *loader_own_folder(void);
  * over libraries that also define one of the NULL-terminated `marks`. */
 void *loader_find_elsewhere(const char *name, const char *const *marks);
 
-/* The linker's record of the object that holds an address, or NULL. */
+/* The linker's record of the object that holds an address, or NULL. This searches all of its
+ * symbols, which for OpenBLAS takes 20 us. */
 struct link_map *loader_object_of(const void *address);
+
+struct segment {
+    uintptr_t begin, end;
+};
+
+/* The part of an object's memory that holds an address; zeros if none does. */
+struct dl_phdr_info;
+struct segment loader_segment_of(const struct dl_phdr_info *object, uintptr_t address);
 
 /* How many objects were loaded before the one that holds an address; all of them if none does. */
 int loader_position(const void *address);

@@ -42,19 +42,15 @@ struct origin {
 static int trace_origin(struct dl_phdr_info *object, size_t size, void *context) {
     (void)size;
     struct origin *origin = context;
-    for (int i = 0; i < object->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-        uintptr_t begin = object->dlpi_addr + segment->p_vaddr;
-        if (segment->p_type != PT_LOAD || origin->caller - begin >= segment->p_memsz)
-            continue;
-        origin->reach->begin = begin;
-        origin->reach->end = begin + segment->p_memsz;
-        for (const struct link_map *earlier = origin->root; earlier; earlier = earlier->l_prev)
-            if (needs(earlier, origin->root))
-                origin->root = earlier;
-        return 1;
-    }
-    return 0;
+    struct segment segment = loader_segment_of(object, origin->caller);
+    if (!segment.end)
+        return 0;
+    origin->reach->begin = segment.begin;
+    origin->reach->end = segment.end;
+    for (const struct link_map *earlier = origin->root; earlier; earlier = earlier->l_prev)
+        if (needs(earlier, origin->root))
+            origin->root = earlier;
+    return 1;
 }
 
 /* The library stays loaded if it reaches a definition. */
