@@ -18,7 +18,7 @@ import numpy as np
 PRODUCTS = ["matmul", "gram", "complex", "float32", "thin", "stack", "ridge"]
 FACTORISATIONS = ["solve", "cholesky", "qr", "eigh", "svd"]
 TURNS = [0, 1, 1, 0]  # so that a drift in the machine's speed falls on both
-SETTLE_SECONDS = 0.1  # OpenBLAS's threads spin for about this long after a call
+SETTLE_SECONDS = 0.15  # OpenBLAS's threads spin for up to this long after a call
 
 Times = list[float]
 
