@@ -9,14 +9,7 @@ ALWAYS_INLINE void set_gemm(struct product *product, const blasmux_small_call *c
     set_product(product, call, left, call->transa == 'C', op_of_b(call), call->k);
 }
 
-/* The columns of op(A) are contiguous, and `stride` apart. */
-ALWAYS_INLINE void gemm_along_m(const blasmux_small_call *call, ptrdiff_t stride) {
-    struct product product;
-    set_gemm(&product, call, (struct left_factor){call->a, stride * PARTS});
-    multiply(&product, DOWN, call->m, call->n);
-}
-
-/* Its rows are contiguous. The shorter they are, the more of them are gathered at a time. */
+/* The rows of op(A) are contiguous. The shorter they are, the more are gathered at a time. */
 static NEVER_INLINE void gemm_along_gathered_m(const blasmux_small_call *call) {
     if (UNLIKELY(call->k > PANEL_DEPTH)) {
         cut_depth(call, gemm_along_gathered_m, PANEL_DEPTH, call->transb == 'N');
@@ -40,10 +33,7 @@ static NEVER_INLINE void gemm_along_n(const blasmux_small_call *call) {
     struct product product;
     set_product(&product, call, (struct left_factor){call->b, call->ldb}, false,
                 as_right(call->a, call->lda, call->transa == 'N', false), call->k);
-    if (call->ldc == 1)
-        multiply(&product, DOWN, call->n, 1);
-    else
-        multiply(&product, TRANSPOSED, call->n, call->m);
+    multiply(&product, TRANSPOSED, call->n, call->m);
 }
 
 /* The columns of op(B) are contiguous, as are the rows of op(A), which are `step` apart. */
@@ -72,15 +62,30 @@ ALWAYS_INLINE bool needs_gathering(const blasmux_small_call *call) {
     return call->transa != 'N' && call->m > 1 && call->lda > 1;
 }
 
-static NEVER_INLINE void gemm_of_transposed_a(const blasmux_small_call *call) {
+/* A load of C waits for the masked store that ends the column before. A shallow product has nothing
+ * to do meanwhile, so its partial vectors get a pass of their own. That saved up to a quarter from
+ * these sizes on. */
+ALWAYS_INLINE bool would_wait(const blasmux_small_call *call) {
+    enum { SHALLOW = 2, WIDE = 16, TALL = 2 * WIDTH };
+    return !SMALL_COMPLEX && UNLIKELY(call->k <= SHALLOW) && call->n > WIDE && call->m > TALL &&
+           call->m % WIDTH != 0 && !is_zero(call->beta);
+}
+
+/* The columns of op(A) are contiguous, and `stride` apart. The last `apart` rows go separately. */
+ALWAYS_INLINE void gemm_without_copy(const blasmux_small_call *call, ptrdiff_t stride, int apart) {
+    struct product product;
+    set_gemm(&product, call, (struct left_factor){call->a, stride * PARTS});
+    multiply(&product, DOWN, call->m - apart, call->n);
+    if (apart)
+        multiply_rows(&product, DOWN, call->m - apart, apart, call->n, 1);
+}
+
+static NEVER_INLINE void gemm_along_m(const blasmux_small_call *call) {
     if (needs_gathering(call))
         gemm_along_gathered_m(call);
     else
-        gemm_along_m(call, 1);
-}
-
-static NEVER_INLINE void gemm_of_plain_a(const blasmux_small_call *call) {
-    gemm_along_m(call, call->lda);
+        gemm_without_copy(call, call->transa == 'N' ? call->lda : 1,
+                          would_wait(call) ? call->m % WIDTH : 0);
 }
 
 /* Times, in quarters of a vector's multiply-add. Fitted to the choices that were best for 40,000
@@ -94,42 +99,70 @@ enum {
     GATHER_ROWS_START = 300
 };
 
-static NEVER_INLINE void gemm_in_best_form(const blasmux_small_call *call) {
-    int m = call->m, n = call->n, k = call->k;
-    bool has_rows = call->transa != 'N' || call->lda == 1;
-    int along_m = vectors_for(m) * k * n * MULTIPLY_ADD;
-    if (needs_gathering(call))
-        along_m += GATHER_START + vectors_for(m) * k * GATHER_VECTOR;
-    if (call->transb == 'N' || call->ldb == 1) {
-        int along_k = m * n * (vectors_for(k) * MULTIPLY_ADD + TOTAL_ELEMENT);
-        if (has_rows && along_k < along_m) {
-            gemm_along_k(call, call->a, call->lda);
-            return;
-        }
-        if (m <= DOT_ROWS && along_k + GATHER_ROWS_START < along_m) {
-            gemm_along_gathered_k(call);
-            return;
-        }
-    } else if (vectors_for(n) * m * (k * MULTIPLY_ADD + TRANSPOSE_VECTOR) < along_m) {
-        gemm_along_n(call);
-        return;
-    }
-    (call->transa == 'N' ? gemm_of_plain_a : gemm_of_transposed_a)(call);
+ALWAYS_INLINE int time_along_m(const blasmux_small_call *call, bool gathers) {
+    int vectors = vectors_for(call->m) * call->k;
+    return vectors * call->n * MULTIPLY_ADD +
+           (gathers ? GATHER_START + vectors * GATHER_VECTOR : 0);
 }
 
-/* Spares the commonest calls the comparison. */
+ALWAYS_INLINE int time_along_n(const blasmux_small_call *call) {
+    return vectors_for(call->n) * call->m * (call->k * MULTIPLY_ADD + TRANSPOSE_VECTOR);
+}
+
+ALWAYS_INLINE int time_along_k(const blasmux_small_call *call) {
+    return call->m * call->n * (vectors_for(call->k) * MULTIPLY_ADD + TOTAL_ELEMENT);
+}
+
+static void gemm(const blasmux_small_call *call);
+
+/* A single row of C without gaps is a column too, of the transposed product. That pays for more
+ * than a tile, unless B would be gathered for the sake of very short sums. */
+static NEVER_INLINE void gemm_as_column(const blasmux_small_call *call) {
+    gemm(&(blasmux_small_call){.transa = call->transb == 'N' ? 'T' : 'N',
+                               .transb = call->transa == 'N' ? 'T' : 'N',
+                               .m = call->n,
+                               .n = 1,
+                               .k = call->k,
+                               .alpha = call->alpha,
+                               .beta = call->beta,
+                               .a = call->b,
+                               .b = (void *)call->a,
+                               .c = call->c,
+                               .lda = call->ldb,
+                               .ldb = call->lda,
+                               .ldc = call->n});
+}
+
+static NEVER_INLINE void gemm_in_best_form(const blasmux_small_call *call) {
+    bool has_rows = call->transa != 'N' || call->lda == 1;
+    bool has_columns = call->transb == 'N' || call->ldb == 1;
+    int along_m = time_along_m(call, needs_gathering(call));
+    if (call->ldc == 1 && call->n > TILE_COLUMNS && (!has_columns || call->k > WIDTH / 2))
+        gemm_as_column(call);
+    else if (!has_columns && time_along_n(call) < along_m)
+        gemm_along_n(call);
+    else if (has_columns && has_rows && time_along_k(call) < along_m)
+        gemm_along_k(call, call->a, call->lda);
+    else if (has_columns && call->m <= DOT_ROWS && time_along_k(call) + GATHER_ROWS_START < along_m)
+        gemm_along_gathered_k(call);
+    else
+        gemm_along_m(call);
+}
+
+/* For an A that is not transposed. Spares the commonest calls most of the comparison. */
 ALWAYS_INLINE bool is_plainly_along_m(const blasmux_small_call *call) {
     return (call->m > DOT_ROWS || call->k <= DOT_ROWS) &&
-           (call->transb == 'N' || call->n <= call->m);
+           (LIKELY(call->transb == 'N') || time_along_m(call, false) <= time_along_n(call));
 }
 
 static void gemm(const blasmux_small_call *call) {
-    if (LIKELY(call->transa == 'N' && (!HAS_ALL_FORMS || is_plainly_along_m(call))))
-        gemm_of_plain_a(call);
+    if (LIKELY(call->transa == 'N' && (!HAS_ALL_FORMS || is_plainly_along_m(call)) &&
+               !would_wait(call)))
+        gemm_without_copy(call, call->lda, 0);
     else if (HAS_ALL_FORMS)
         gemm_in_best_form(call);
     else
-        gemm_of_transposed_a(call);
+        gemm_along_m(call);
 }
 
 #endif

@@ -13,7 +13,7 @@ enum form {
 };
 
 /* Only OpenBLAS's real AVX-512 kernels are quick enough on thin products to call for the others. */
-enum { HAS_ALL_FORMS = SMALL_BYTES == 64 && !SMALL_COMPLEX, DOT_COLUMNS = 4 };
+enum { HAS_ALL_FORMS = SMALL_BYTES == 64 && !SMALL_COMPLEX };
 
 /* Does the block whose operands start at the given places. The block is as high as the function's
  * tile, or any multiple of that if `repeats_down`. It is as wide as the tile, or wider if that is
@@ -23,11 +23,7 @@ typedef void tile_function(const struct product *product, const real *left, cons
 
 static tile_function *const TILES[FORM_COUNT][4][8];
 
-#define WIDEST(form, height)                                                                       \
-    ((form) == DOTS  ? DOT_COLUMNS                                                                 \
-     : (height) > 2  ? MOST_SUMS / 4                                                               \
-     : (height) == 2 ? MOST_SUMS / 2                                                               \
-                     : TILE_COLUMNS)
+#define WIDEST(height) ((height) > 2 ? MOST_SUMS / 4 : (height) == 2 ? MOST_SUMS / 2 : TILE_COLUMNS)
 
 ALWAYS_INLINE bool repeats_down(int height) {
     return height == TILE_VECTORS || (MOST_SUMS <= 8 && height == 2);
@@ -92,7 +88,7 @@ ALWAYS_INLINE void multiply_block(const struct product *product, const real *lef
     mask last = first_elements((rows - 1U) % WIDTH + 1);
     do {
         multiply_down(product, left, right, c, rows, last, shape);
-        if (shape.width < WIDEST(shape.form, shape.height))
+        if (shape.width < WIDEST(shape.height))
             return;
         right += shape.width * product->term.right.across;
         c += shape.width * (shape.form == TRANSPOSED ? PARTS : product->output.step);
@@ -103,7 +99,7 @@ ALWAYS_INLINE void multiply_block(const struct product *product, const real *lef
 }
 
 #define IS_TILE(form, m, n)                                                                        \
-    (((form) == DOWN || HAS_ALL_FORMS) && (m) <= TILE_VECTORS && (n) <= WIDEST(form, m))
+    (((form) == DOWN || HAS_ALL_FORMS) && (m) <= TILE_VECTORS && (n) <= WIDEST(m))
 #define DEFINE_TILE(form, m, n)                                                                    \
     static inline void form##_##m##_##n(const struct product *product, const real *left,           \
                                         const real *right, real *c, int rows, int columns) {       \
@@ -111,11 +107,11 @@ ALWAYS_INLINE void multiply_block(const struct product *product, const real *lef
     }
 #define LIST_TILE(form, m, n) [form][(m)-1][(n)-1] = IS_TILE(form, m, n) ? form##_##m##_##n : NULL,
 #define UP_TO_4(f, form, m) f(form, m, 1) f(form, m, 2) f(form, m, 3) f(form, m, 4)
-#define FROM_5(f, form, m) f(form, m, 5) f(form, m, 6) f(form, m, 7) f(form, m, 8)
-#define SQUARE(f, form)                                                                            \
-    UP_TO_4(f, form, 1) UP_TO_4(f, form, 2) UP_TO_4(f, form, 3) UP_TO_4(f, form, 4)
-#define WIDE(f, form) SQUARE(f, form) FROM_5(f, form, 1) FROM_5(f, form, 2)
-#define EACH_TILE(f) WIDE(f, DOWN) WIDE(f, TRANSPOSED) SQUARE(f, DOTS)
+#define UP_TO_8(f, form, m)                                                                        \
+    UP_TO_4(f, form, m) f(form, m, 5) f(form, m, 6) f(form, m, 7) f(form, m, 8)
+#define EACH_SHAPE(f, form)                                                                        \
+    UP_TO_8(f, form, 1) UP_TO_8(f, form, 2) UP_TO_4(f, form, 3) UP_TO_4(f, form, 4)
+#define EACH_TILE(f) EACH_SHAPE(f, DOWN) EACH_SHAPE(f, TRANSPOSED) EACH_SHAPE(f, DOTS)
 
 EACH_TILE(DEFINE_TILE)
 
@@ -123,7 +119,7 @@ static tile_function *const TILES[FORM_COUNT][4][8] = {EACH_TILE(LIST_TILE)};
 
 ALWAYS_INLINE void multiply_rows(const struct product *product, enum form form, ptrdiff_t row,
                                  int rows, int columns, int height) {
-    TILES[form][height - 1][at_most(columns, WIDEST(form, height)) - 1](
+    TILES[form][height - 1][at_most(columns, WIDEST(height)) - 1](
         product, product->term.left.first + row * left_row_step(product, form),
         product->term.right.first, product->output.first + row * output_row_step(product, form),
         rows, columns);
@@ -135,7 +131,7 @@ ALWAYS_INLINE int height_of(int rows, enum form form) {
 
 ALWAYS_INLINE void multiply_tall(const struct product *product, enum form form, int rows,
                                  int columns) {
-    int tallest = MOST_SUMS > 8 || columns <= WIDEST(form, TILE_VECTORS) ? TILE_VECTORS : 2;
+    int tallest = MOST_SUMS > 8 || columns <= WIDEST(TILE_VECTORS) ? TILE_VECTORS : 2;
     int height = height_of(rows, form), rest = height & (tallest - 1);
     int done = rest ? (height - rest) * rows_per_height(form) : rows;
     if (done > 0)

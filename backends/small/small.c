@@ -13,8 +13,8 @@ enum family { GENERAL, SYMMETRIC, UPDATE, TRIANGULAR_PRODUCT, SOLVE, FAMILY_COUN
 
 /* By family and precision, how far the kernels beat those that OpenBLAS 0.3.21 has for the same
  * instructions, at one thread. Measured on Zen 5 with benchmarks/small and random shapes. Where
- * the kernels allow it, a volume takes in all that OpenBLAS does in under 60 ns: forwarding such a
- * call would cost it more than 5%. */
+ * the kernels allow it, a volume takes in all that OpenBLAS does in under 100 ns: forwarding such a
+ * call can cost it more than 5%. */
 struct limits {
     uint8_t sizes[FAMILY_COUNT][BLASMUX_Z + 1];
     uint16_t volumes[FAMILY_COUNT][BLASMUX_Z + 1];
@@ -26,7 +26,7 @@ static const struct limits AVX512_LIMITS = {{[GENERAL] = {16, 16, 32, 32},
                                              [UPDATE] = {32, 32, 32, 32},
                                              [TRIANGULAR_PRODUCT] = {32, 32, 32, 32},
                                              [SOLVE] = {32, 32, 32, 32}},
-                                            {[GENERAL] = {4096, 2048, 2048, 2048},
+                                            {[GENERAL] = {8192, 4096, 2048, 2048},
                                              [SYMMETRIC] = {4096, 4096, 4096, 4096},
                                              [UPDATE] = {4096, 4096, 4096, 2048},
                                              [TRIANGULAR_PRODUCT] = {8192, 2048, 8192, 8192},
@@ -47,7 +47,7 @@ static const struct limits AVX2_LIMITS = {{[GENERAL] = {24, 16, 24, 14},
 /* These kernels are slow at partial vectors, of which a thin call consists. */
 static const struct limits BASELINE_LIMITS = {.sizes = {[GENERAL] = {5, 7, 8, 16},
                                                         [SYMMETRIC] = {4, 3, 2, 5},
-                                                        [UPDATE] = {4, 6, 4, 16},
+                                                        [UPDATE] = {4, 6, 4, 10},
                                                         [TRIANGULAR_PRODUCT] = {4, 4, 5, 16},
                                                         [SOLVE] = {4, 4, 5, 10}}};
 

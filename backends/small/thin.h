@@ -36,28 +36,34 @@ ALWAYS_INLINE vector totals(const vector *sums, int count) {
     return total;
 }
 
+/* Adds a vector of each row times a vector of each column, and steps back. */
+ALWAYS_INLINE void add_dot_products(struct tile *dots, struct cursor *at, mask lanes) {
+    vector row[DOT_ROWS], column = {0};
+    FOR_EACH_SUM (dots) {
+        if (j == 0)
+            row[v] = held(load(at->left.first + v * at->left.across, lanes, WIDTH));
+        if (v == 0)
+            column = load(column_at(at, j), lanes, WIDTH);
+        if (v == 0 && dots->vectors > 1)
+            column = held(column);
+        dots->sums[i] += row[v] * column;
+    }
+    move_cursor(at, -LANES, -LANES, dots->columns);
+}
+
 /* The rows of the left factor and the columns of the right are contiguous, and `across` leads from
  * one to the next. Starts with their last vectors, which alone may be partial. */
 ALWAYS_INLINE void compute_dots(struct tile *tile, const struct product *product, const real *left,
                                 const real *right, int rows, int columns) {
     struct tile dots;
+    start_tile(&dots, rows, columns, ALL_LANES);
     ptrdiff_t offset = (ptrdiff_t)(vectors_for(product->depth) - 1) * LANES;
-    start_tile(&dots, rows, columns, first_elements(product->depth - offset));
-    left += offset;
-    right += offset;
-    do {
-        vector row[DOT_ROWS], column = {0};
-        FOR_EACH_SUM (&dots) {
-            if (j == 0)
-                row[v] = load(left + v * product->term.left.across, dots.last, WIDTH);
-            if (v == 0)
-                column = load(right + j * product->term.right.across, dots.last, WIDTH);
-            dots.sums[i] += row[v] * column;
-        }
-        dots.last = ALL_LANES;
-        left = opaque(left - LANES);
-        right = opaque(right - LANES);
-    } while ((offset -= LANES) >= 0);
+    struct cursor at = cursor_at(
+        (struct left_factor){left + offset, product->term.left.across},
+        (struct right_factor){right + offset, .across = product->term.right.across}, columns);
+    add_dot_products(&dots, &at, first_elements(product->depth - offset));
+    for (; offset > 0; offset -= LANES)
+        add_dot_products(&dots, &at, ALL_LANES);
     start_tile(tile, 1, columns, LOW_BITS(rows));
     tile->reach = rows;
     FOR_EACH_SUM (tile)

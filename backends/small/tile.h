@@ -71,6 +71,22 @@ struct cursor {
     const real *fifth; /* column of the right factor, so that few registers reach all eight */
 };
 
+ALWAYS_INLINE struct cursor cursor_at(struct left_factor left, struct right_factor right,
+                                      int columns) {
+    return (struct cursor){left, right, columns > 4 ? right.first + 4 * right.across : NULL};
+}
+
+ALWAYS_INLINE const real *column_at(const struct cursor *at, int j) {
+    return (j < 4 ? at->right.first : at->fifth) + j % 4 * at->right.across;
+}
+
+ALWAYS_INLINE void move_cursor(struct cursor *at, ptrdiff_t left, ptrdiff_t right, int columns) {
+    at->left.first = opaque(at->left.first + left);
+    at->right.first = opaque(at->right.first + right);
+    if (columns > 4)
+        at->fifth = opaque(at->fifth + right);
+}
+
 /* Adds a column of the left factor times a row of the right. Products with imaginary parts go to
  * `turned`, which may be `sums`. */
 ALWAYS_INLINE void add_outer_product(const struct tile *tile, vector *sums, vector *turned,
@@ -80,16 +96,12 @@ ALWAYS_INLINE void add_outer_product(const struct tile *tile, vector *sums, vect
         if (j == 0)
             column[v] =
                 held(load(at->left.first + (ptrdiff_t)v * LANES, lanes_of(tile, v), tile->reach));
-        struct number entry =
-            number_at((j < 4 ? at->right.first : at->fifth) + j % 4 * at->right.across);
+        struct number entry = number_at(column_at(at, j));
         sums[i] += column[v] * entry.re;
         if (SMALL_COMPLEX)
             turned[i] += rotated(column[v], quarter_turn(at->right.is_conjugated)) * entry.im;
     }
-    at->left.first = opaque(at->left.first + at->left.across);
-    at->right.first = opaque(at->right.first + at->right.down);
-    if (tile->columns > 4)
-        at->fifth = opaque(at->fifth + at->right.down);
+    move_cursor(at, at->left.across, at->right.down, tile->columns);
 }
 
 ALWAYS_INLINE void add_tile(struct tile *tile, const struct tile *other) {
@@ -101,11 +113,11 @@ ALWAYS_INLINE void add_tile(struct tile *tile, const struct tile *other) {
  * of few sums has a second set: for the imaginary parts, or for every other term of a long sum. */
 ALWAYS_INLINE void accumulate(struct tile *tile, struct left_factor left, struct right_factor right,
                               int depth) {
-    enum { FEW = 4, LONG = 12 };
+    enum { FEW = 4, LONG = 12 }; /* half the sums that hide the wait, and enough to repay the set */
     bool is_split = tile->vectors * tile->columns <= FEW;
     struct tile second;
     start_tile(&second, tile->vectors, tile->columns, 0);
-    struct cursor at = {left, right, tile->columns > 4 ? right.first + 4 * right.across : NULL};
+    struct cursor at = cursor_at(left, right, tile->columns);
     if (is_split && !SMALL_COMPLEX && SMALL_BYTES > 16 && UNLIKELY(depth >= LONG)) {
         do {
             add_outer_product(tile, tile->sums, NULL, &at);

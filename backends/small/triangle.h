@@ -97,11 +97,12 @@ ALWAYS_INLINE void spread_column(struct tile *x, const vector *values, int from,
 ALWAYS_INLINE void substitute(struct tile *x, const struct triangle *triangle, int first) {
     const struct right_factor *entries = &triangle->entries;
     const real *diagonal = diagonal_entry(triangle, first);
+    int columns = x->columns, vectors = x->vectors;
     UNROLLED
-    for (int j = 0; j < x->columns; j++) {
-        vector *column = &x->sums[(ptrdiff_t)j * x->vectors], opposite[TILE_VECTORS];
+    for (int j = 0; j < columns; j++) {
+        vector *column = &x->sums[(ptrdiff_t)j * vectors], opposite[TILE_VECTORS];
         UNROLLED
-        for (int v = 0; v < x->vectors; v++) {
+        for (int v = 0; v < vectors; v++) {
             if (!triangle->is_unit)
                 column[v] = divided(column[v], triangle, first + j, diagonal,
                                     quarter_turn(entries->is_conjugated));

@@ -40,11 +40,9 @@ ALWAYS_INLINE void update_tile(const struct update *update, ptrdiff_t column, co
     }
 #define LIST_UPDATE(form, m, n) IS_TILE(form, m, n) ? update_##n : NULL,
 
-#define EACH_UPDATE(f) UP_TO_4(f, DOWN, 1) FROM_5(f, DOWN, 1)
+UP_TO_8(DEFINE_UPDATE, DOWN, 1)
 
-EACH_UPDATE(DEFINE_UPDATE)
-
-static update_function *const UPDATES[] = {EACH_UPDATE(LIST_UPDATE)};
+static update_function *const UPDATES[] = {UP_TO_8(LIST_UPDATE, DOWN, 1)};
 
 /* How much of `rest` to do next. The last two parts are made alike, since a sliver is slow. */
 ALWAYS_INLINE int next_part(int rest, int most) {

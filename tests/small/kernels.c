@@ -13,6 +13,8 @@
 
 enum { LARGEST = 32, LARGEST_VOLUME = LARGEST * LARGEST * LARGEST, SKIPPED = 77 };
 
+static const char *const TRANSPOSES[] = {"NN", "NT", "TN", "CT"};
+
 static long rounds = 24;
 static uint64_t seed;
 
@@ -69,12 +71,17 @@ static void check_routines(__typeof__(draw_between) *drawer, int least, int most
 }
 
 /* In column-major form, so that the shape reaches the kernels as it is. */
-static void check_gemm(blasmux_precision precision, const char *transposes, int m, int n, int k) {
+static struct problem draw_gemm(blasmux_precision precision, const char *transposes, int m, int n,
+                                int k) {
     struct problem problem = draw(BLASMUX_GEMM, precision, m, n, k);
     problem.call.interface = FORTRAN;
     problem.call.transa = transposes[0];
     problem.call.transb = transposes[1];
-    check_problem(problem);
+    return problem;
+}
+
+static void check_gemm(blasmux_precision precision, const char *transposes, int m, int n, int k) {
+    check_problem(draw_gemm(precision, transposes, m, n, k));
 }
 
 TEST(problems_within_one_vector_are_right) {
@@ -106,14 +113,37 @@ TEST(real_products_of_few_rows_are_right) {
         for (int m = 1; m <= 9; m++) {
             for (int i = 0; i < LENGTH(WIDTHS); i++)
                 check_gemm(precision, "TT", m, WIDTHS[i], random_between(&seed, 12, 20));
-            for (int n = 1; n <= 5; n++)
+            for (int n = 1; n <= 9; n++)
                 check_gemm(precision, "TN", m, n, random_between(&seed, 30, 70));
         }
     }
 }
 
+/* A leading dimension of 1 makes a row a column too. */
+TEST(single_lines_without_gaps_are_right) {
+    static const int SHAPES[][3] = {{1, 40, 3}, {1, 40, 30}, {40, 1, 30}, {2, 1, 200}, {40, 9, 1}};
+    for (blasmux_precision precision = BLASMUX_S; precision <= BLASMUX_Z; precision++) {
+        for (int i = 0; i < LENGTH(TRANSPOSES) * LENGTH(SHAPES); i++) {
+            const int *shape = SHAPES[i / LENGTH(TRANSPOSES)];
+            struct problem problem = draw_gemm(precision, TRANSPOSES[i % LENGTH(TRANSPOSES)],
+                                               shape[0], shape[1], shape[2]);
+            memset(problem.padding, 0, sizeof problem.padding);
+            check_problem(problem);
+        }
+    }
+}
+
+TEST(a_shallow_product_adds_to_its_last_rows_once) {
+    for (blasmux_precision precision = BLASMUX_S; precision <= BLASMUX_D; precision++) {
+        for (int m = 33; m < 80; m += 14) {
+            struct problem problem = draw_gemm(precision, "NN", m, 19, 2);
+            problem.call.beta = 2;
+            check_problem(problem);
+        }
+    }
+}
+
 TEST(a_sum_too_long_for_the_stack_is_done_in_parts) {
-    static const char *const TRANSPOSES[] = {"NN", "NT", "TN", "CT"};
     for (blasmux_precision precision = BLASMUX_S; precision <= BLASMUX_Z; precision++) {
         for (int i = 0; i < LENGTH(TRANSPOSES); i++) {
             check_gemm(precision, TRANSPOSES[i], 3, 2, 1100);
@@ -170,6 +200,8 @@ int main(int count, char **arguments) {
         cmocka_unit_test(long_thin_problems_are_right),
         cmocka_unit_test(every_shape_of_tile_is_right),
         cmocka_unit_test(real_products_of_few_rows_are_right),
+        cmocka_unit_test(single_lines_without_gaps_are_right),
+        cmocka_unit_test(a_shallow_product_adds_to_its_last_rows_once),
         cmocka_unit_test(a_sum_too_long_for_the_stack_is_done_in_parts),
         cmocka_unit_test(a_real_solve_divides),
         cmocka_unit_test(pivots_at_the_ends_of_the_range_do_not_overflow),
