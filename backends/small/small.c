@@ -12,9 +12,9 @@ static const blasmux_host *host;
 enum family { GENERAL, SYMMETRIC, UPDATE, TRIANGULAR_PRODUCT, SOLVE, FAMILY_COUNT };
 
 /* By family and precision, how far the kernels beat those that OpenBLAS 0.3.21 has for the same
- * instructions, at one thread. Measured on Zen 5 with benchmarks/small and random shapes. Where
- * the kernels allow it, a volume takes in all that OpenBLAS does in under 100 ns: forwarding such a
- * call can cost it more than 5%. */
+ * instructions, at one thread or two. Measured on Zen 5 with benchmarks/small and random shapes.
+ * Where the kernels allow it, a volume takes in all that OpenBLAS does in under 100 ns: forwarding
+ * such a call can cost it more than 5%. */
 struct limits {
     uint8_t sizes[FAMILY_COUNT][BLASMUX_Z + 1];
     uint16_t volumes[FAMILY_COUNT][BLASMUX_Z + 1];
@@ -23,7 +23,7 @@ struct limits {
 #ifdef __x86_64__
 static const struct limits AVX512_LIMITS = {{[GENERAL] = {16, 16, 32, 32},
                                              [SYMMETRIC] = {32, 32, 32, 32},
-                                             [UPDATE] = {32, 32, 32, 32},
+                                             [UPDATE] = {32, 32, 24, 24},
                                              [TRIANGULAR_PRODUCT] = {32, 32, 32, 32},
                                              [SOLVE] = {32, 32, 32, 32}},
                                             {[GENERAL] = {8192, 4096, 2048, 2048},
@@ -32,10 +32,10 @@ static const struct limits AVX512_LIMITS = {{[GENERAL] = {16, 16, 32, 32},
                                              [TRIANGULAR_PRODUCT] = {8192, 2048, 8192, 8192},
                                              [SOLVE] = {32768, 32768, 32768, 32768}}};
 
-static const struct limits AVX2_LIMITS = {{[GENERAL] = {24, 16, 24, 14},
+static const struct limits AVX2_LIMITS = {{[GENERAL] = {24, 16, 20, 13},
                                            [SYMMETRIC] = {32, 32, 16, 8},
-                                           [UPDATE] = {24, 24, 16, 10},
-                                           [TRIANGULAR_PRODUCT] = {32, 32, 32, 32},
+                                           [UPDATE] = {24, 20, 16, 10},
+                                           [TRIANGULAR_PRODUCT] = {32, 32, 28, 20},
                                            [SOLVE] = {32, 16, 32, 32}},
                                           {[GENERAL] = {640, 288, 512, 200},
                                            [SYMMETRIC] = {4096, 4096, 2048, 256},
