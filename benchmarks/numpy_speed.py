@@ -5,6 +5,7 @@ Each round has two fresh processes, which take turns. Every call makes its own r
 
 import argparse
 import json
+import math
 import statistics
 import subprocess
 import sys
@@ -21,6 +22,7 @@ TURNS = [0, 1, 1, 0]  # so that a drift in the machine's speed falls on both
 SETTLE_SECONDS = 0.15  # OpenBLAS's threads spin for up to this long after a call
 
 Times = list[float]
+Race = tuple[Times, Times, Times]  # without blasmux, with it, and of its warm-up
 
 
 def prepare(case: str, n: int) -> Callable[[], Any]:
@@ -75,16 +77,17 @@ def turn(worker: "subprocess.Popen[str]", seconds: float) -> Any:
     return json.loads(worker.stdout.readline() or sys.exit("a worker has ended"))
 
 
-def race(case: str, n: int, options: argparse.Namespace, flips: bool) -> tuple[Times, Times, Times]:
-    """Two fresh processes. Returns the times without blasmux, with it, and of its warm-up."""
+def race(case: str, n: int, options: argparse.Namespace, flips: bool) -> Race:
+    """Two fresh processes. `flips` says which starts first, and has the first turn."""
     plain = [sys.executable, __file__, case, "--size", str(n), "--worker"]
+    order = -1 if flips else 1
     with ExitStack() as stack:
         workers = [
             stack.enter_context(
                 subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
             )
-            for command in (plain, [options.blasmux, "run", "--", *plain])
-        ]
+            for command in (plain, [options.blasmux, "run", "--", *plain])[::order]
+        ][::order]
         for worker in workers:
             assert worker.stdout
             worker.stdout.readline()
@@ -102,18 +105,23 @@ def race(case: str, n: int, options: argparse.Namespace, flips: bool) -> tuple[T
     return times[0], times[1], early
 
 
+def speed_up(races: list[Race], average: Callable[[Times], float]) -> str:
+    """The geometric mean over the rounds, and its standard error."""
+    logarithms = [math.log(average(without) / average(under)) for without, under, _ in races]
+    ratio = math.exp(statistics.fmean(logarithms))
+    error = statistics.stdev(logarithms) / len(races) ** 0.5 if len(races) > 1 else math.nan
+    return f"{ratio:8.2f} +-{ratio * error:5.2f}"
+
+
 def compare(case: str, options: argparse.Namespace) -> None:
     n = options.size or (4096 if case in PRODUCTS and case != "ridge" else 2048)
     races = [race(case, n, options, i % 2 == 1) for i in range(options.rounds)]
-    # A factorisation gets no warm-up and a mean, so that any start of a device counts against it.
-    average = statistics.median if case in PRODUCTS else statistics.fmean
-    without, under = ([average(times[side]) for times in races] for side in (0, 1))
+    without, under = (statistics.median(t for times in races for t in times[i]) for i in (0, 1))
     every = [t for _, times, early in races for t in early + times]
-    columns = [statistics.fmean(without), statistics.fmean(under), every[0], max(every)]
-    milliseconds = "".join(f"{1e3 * seconds:10.4g}" for seconds in columns)
-    ratios = [a / b for a, b in zip(without, under, strict=True)]
-    error = f" +- {statistics.stdev(ratios) / len(ratios) ** 0.5:.2f}" if len(ratios) > 1 else ""
-    print(f"{case:9}{n:6}{milliseconds}{columns[0] / columns[1]:9.2f}x{error}", flush=True)
+    milliseconds = "".join(f"{1e3 * t:10.4g}" for t in (without, under, every[0], max(every)))
+    # A factorisation gets no warm-up, so that any start of a device counts against its mean.
+    ratios = speed_up(races, statistics.median) + speed_up(races, statistics.fmean)
+    print(f"{case:9}{n:6}{milliseconds}{ratios}", flush=True)
 
 
 def main() -> None:
@@ -135,7 +143,8 @@ def main() -> None:
         work(options.cases[0], options.size)
         return
     print(f"NumPy {np.__version__}, in ms; first and slowest are single calls under blasmux")
-    print(f"{'case':9}{'n':>6}", *(f"{h:>9}" for h in ("without", "with", "first", "slowest")))
+    headings = "".join(f"{h:>10}" for h in ("without", "with", "first", "slowest"))
+    print(f"{'case':9}{'n':>6}{headings}{'by medians':>16}{'by means':>16}")
     for case in options.cases:
         compare(case, options)
 
