@@ -15,7 +15,7 @@ extern "C" {
 
 /* A new version only adds to the ends of the tables, so older plug-ins go on working. One built for
  * a later version is left out, and `blasmux info` says so. */
-#define BLASMUX_BACKEND_VERSION 3
+#define BLASMUX_BACKEND_VERSION 2
 
 /* ---- One BLAS call --------------------------------------------------------------------------- */
 
@@ -134,7 +134,7 @@ typedef struct blasmux_small_operations {
     blasmux_status (*load)(blasmux_library *library, blasmux_small_table offers);
     /* The largest size that every kernel can do, and is given when the back end is named. */
     int largest;
-    /* From version 3, and optional. A call's volume is m n k, where n or the order of A stands in
+    /* From version 2, and optional. A call's volume is m n k, where n or the order of A stands in
      * for a size that the routine lacks. Returns the volume up to which a kernel beats the CPU
      * library in any shape, provided that the order of A is within the offer's limit. With this
      * function, every kernel must be able to do any call whose volume is at most that, or at most
@@ -169,7 +169,7 @@ typedef struct blasmux_device_operations {
 
     /* Make the device current on this thread, and put back whatever the program had. `enter` sets
      * *was_reset if the program has destroyed the device's state since the last time: the core then
-     * forgets its memory, queues and events. All are optional. */
+     * forgets its memory, queues and events. Both are optional. */
     blasmux_status (*enter)(void *device, bool *was_reset);
     void (*leave)(void *device);
 
@@ -230,7 +230,7 @@ typedef struct blasmux_device_operations {
     /* NULL if the back end serves the plain BLAS only. */
     const blasmux_resident_operations *resident;
 
-    /* From version 2. Both are optional. */
+    /* From version 2. All are optional. */
 
     /* Whether a level-3 call is large enough for split math, which is slow on narrow tiles. The
      * engine then makes its tiles wide. Like `supports`, it looks at no memory. */

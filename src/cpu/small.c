@@ -13,7 +13,7 @@ struct small_backend small_backend;
 
 blasmux_status small_adopt(const blasmux_backend *backend, int number) {
     const blasmux_small_operations *operations = backend->small;
-    bool has_volumes = backend->version >= 3 && operations->volume_limit;
+    bool has_volumes = backend->version >= 2 && operations->volume_limit;
     if (small_backend.when_named.size)
         return fail(BLASMUX_UNAVAILABLE, "there is already a back end for small calls");
     blasmux_small_table offers = {{{0}}};

@@ -13,7 +13,7 @@ static blasmux_status load(blasmux_library *library, blasmux_small_table offers)
     return BLASMUX_OK;
 }
 
-/* Stands for whatever follows the operations of version 2 in memory. */
+/* Stands for whatever follows the operations of version 1 in memory. */
 static int not_a_function_of_the_interface(blasmux_routine routine, blasmux_precision precision) {
     (void)routine;
     (void)precision;
@@ -22,7 +22,7 @@ static int not_a_function_of_the_interface(blasmux_routine routine, blasmux_prec
 
 const blasmux_backend *blasmux_backend_entry(const blasmux_host *host) {
     static const blasmux_small_operations OPERATIONS = {load, 4, not_a_function_of_the_interface};
-    static const blasmux_backend BACKEND = {2, "older", .small = &OPERATIONS};
+    static const blasmux_backend BACKEND = {1, "older", .small = &OPERATIONS};
     (void)host;
     return &BACKEND;
 }

@@ -1,4 +1,4 @@
-/* A plug-in for small calls that was built for version 2 of the interface gets what it always did.
+/* A plug-in for small calls that was built for version 1 of the interface gets what it always did.
  */
 #include "support/test.h"
 
