@@ -1,6 +1,7 @@
 /* Sees to it that there is an element behind the last one that the library is given. */
 #include "cpu/overrun.h"
 
+#include "call/shape.h"
 #include "cpu/library.h"
 #include "cpu/vectors.h"
 
@@ -36,7 +37,12 @@ static void run_last_apart(const blasmux_call *call) {
 
 /* A strided vector stays strided, so that the library takes the same path and gives the same bits.
  */
-static void run_on_longer_copy(const blasmux_call *call, enum operand operand) {
+static void run_on_longer_copies(const blasmux_call *call, enum operand operand,
+                                 enum operand last) {
+    if (operand > last) {
+        library_call(call);
+        return;
+    }
     blasmux_precision precision = call->precision;
     blasmux_operand own = operand_of(call, operand);
     struct strided original = strided(first_element(own, call->n), precision);
@@ -50,8 +56,8 @@ static void run_on_longer_copy(const blasmux_call *call, enum operand operand) {
     blasmux_call safe = *call;
     *operand_in(&safe, operand) = (blasmux_operand){copy.first, 0, step};
     vector_copy(precision, call->n, original, copy, false);
-    library_call(&safe);
-    if (operand == OPERAND_Y)
+    run_on_longer_copies(&safe, operand + 1, last);
+    if (shape_of(call, operand).access != IN)
         vector_copy(precision, call->n, copy, original, false);
     free(copy.first);
 }
@@ -60,5 +66,6 @@ void run_without_overrun(const blasmux_call *call) {
     if (level_of(call) == 1)
         run_last_apart(call);
     else
-        run_on_longer_copy(call, call->routine == BLASMUX_GEMV ? OPERAND_X : OPERAND_Y);
+        run_on_longer_copies(call, OPERAND_X,
+                             call->routine == BLASMUX_HEMV ? OPERAND_Y : OPERAND_X);
 }

@@ -26,13 +26,19 @@ ALWAYS_INLINE bool library_overruns(const blasmux_call *call) {
     case BLASMUX_GEMV:
         return blasmux_is_complex(call->precision) && call->transa == 'N' &&
                next_is_on_another_page(call->x, call->n, call->precision);
+    case BLASMUX_TRMV: /* these two go in blocks, by gemv */
+    case BLASMUX_TRSV:
+        return blasmux_is_complex(call->precision) && call->transa == 'N' && call->x.stride == 1 &&
+               next_is_on_another_page(call->x, call->n, call->precision);
     case BLASMUX_HEMV:
-        return call->y.stride == 1 && next_is_on_another_page(call->y, call->n, call->precision);
+        return (call->x.stride == 1 &&
+                next_is_on_another_page(call->x, call->n, call->precision)) ||
+               (call->y.stride == 1 && next_is_on_another_page(call->y, call->n, call->precision));
     default: return false;
     }
 }
 
-/* Has the library compute such a call safely. The result does not depend on the addresses. */
+/* Has the library compute such a call safely. */
 void run_without_overrun(const blasmux_call *call);
 
 #endif

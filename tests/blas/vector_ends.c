@@ -85,6 +85,41 @@ TEST(hemv_stops_at_the_end_of_y) {
     assert_true(*y == 1 + 6 * I);
 }
 
+TEST(hemv_stops_at_the_end_of_x) {
+    enum { LARGEST = 14 };
+    float complex ones[LARGEST * LARGEST], y[LARGEST];
+    for (int i = 0; i < LARGEST * LARGEST; i++)
+        ones[i] = 1;
+    for (int n = 1; n <= LARGEST; n++) {
+        const void *x = before_guard_page(ones, (size_t)n * sizeof *ones);
+        for (int variant = 0; variant < 4; variant++) {
+            cblas_chemv(variant % 2 ? CblasRowMajor : CblasColMajor,
+                        variant / 2 ? CblasUpper : CblasLower, n, ones, ones, n, x, 1, &ZERO, y, 1);
+            assert_true(y[0] == n && y[n - 1] == n);
+        }
+    }
+}
+
+/* Orders of more than one block, with each remainder. The solve undoes the product exactly. */
+TEST(triangles_stop_at_the_end_of_x) {
+    enum { LARGEST = 72 };
+    static float complex ones[LARGEST * LARGEST];
+    for (int i = 0; i < LARGEST * LARGEST; i++)
+        ones[i] = 1;
+    for (int n = LARGEST / 2; n <= LARGEST; n++) {
+        float complex *x = before_guard_page(ones, (size_t)n * sizeof *ones);
+        for (int variant = 0; variant < 4; variant++) {
+            CBLAS_LAYOUT layout = variant % 2 ? CblasRowMajor : CblasColMajor;
+            CBLAS_TRANSPOSE transpose = variant % 2 ? CblasConjTrans : CblasNoTrans;
+            CBLAS_UPLO uplo = variant / 2 ? CblasUpper : CblasLower;
+            cblas_ctrmv(layout, uplo, transpose, CblasUnit, n, ones, n, x, 1);
+            assert_true(x[0] + x[n - 1] == n + 1);
+            cblas_ctrsv(layout, uplo, transpose, CblasUnit, n, ones, n, x, 1);
+            assert_true(x[0] == 1 && x[n - 1] == 1);
+        }
+    }
+}
+
 TEST(rotm_takes_the_largest_increment) {
     double x = 1, y = 2;
     cblas_drotm(1, &x, INT_MAX, &y, INT_MAX, (const double[]){-1, 1, 2, 3, 4});
@@ -99,6 +134,8 @@ int main(void) {
         cmocka_unit_test(conjugated_matrices_stop_at_the_end_of_their_vectors),
         cmocka_unit_test(complex_gemv_stops_at_the_end_of_x),
         cmocka_unit_test(hemv_stops_at_the_end_of_y),
+        cmocka_unit_test(hemv_stops_at_the_end_of_x),
+        cmocka_unit_test(triangles_stop_at_the_end_of_x),
         cmocka_unit_test(rotm_takes_the_largest_increment)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
