@@ -8,6 +8,7 @@
 #include "call/conjugate.h"
 #include "call/normalise.h"
 #include "cpu/small.h"
+#include "cpu/wide.h"
 #include "platform/system.h"
 #include "registry/settings.h"
 #include "report/last_call.h"
@@ -55,7 +56,7 @@ static bool suits_device(const struct device *device, const blasmux_call *call, 
 static blasmux_status compute(blasmux_queue *queue, blasmux_call call) {
     struct device *device = queue->owner.device;
     bool is_conjugated = normalise(&call), is_on_device = !is_cpu(device);
-    if (is_on_device && !is_empty(&call))
+    if (!is_empty(&call) && (is_on_device || is_batch(&call) || !fits_32_bits(&call)))
         shorten_unused_strides(&call);
     blasmux_call native;
     blasmux_reason reason = BLASMUX_REASON_RESIDENT;
