@@ -48,6 +48,15 @@ static float sum_as_real(const int *n, const float *x, const int *incx) {
     return real_sum(&(int){2 * *n}, x, incx);
 }
 
+/* That fault shows at nearly every length. A sound function is kept, since it uses more threads. */
+static bool misadds(single_sum *function) {
+    enum { LENGTH = 95, PARTS = 2 * LENGTH, SUM = PARTS * (PARTS - 1) / 2 };
+    float parts[PARTS];
+    for (int i = 0; i < PARTS; i++)
+        parts[i] = (float)i;
+    return function(&(int){LENGTH}, parts, &(int){1}) != SUM;
+}
+
 void add_stand_ins(function_table functions) {
     static const struct {
         blasmux_routine routine;
@@ -61,7 +70,8 @@ void add_stand_ins(function_table functions) {
     originals[BLASMUX_ASUM][BLASMUX_S] = functions[BLASMUX_ASUM][BLASMUX_S];
     for (size_t i = 0; i < COUNT_OF(STAND_INS); i++) {
         void **function = &functions[STAND_INS[i].routine][STAND_INS[i].precision];
-        if (STAND_INS[i].routine != BLASMUX_ASUM && !stores_its_value(*function))
+        if (!(STAND_INS[i].routine == BLASMUX_ASUM ? misadds(*function)
+                                                   : stores_its_value(*function)))
             continue;
         originals[STAND_INS[i].routine][STAND_INS[i].precision] = *function;
         *function = STAND_INS[i].function;
