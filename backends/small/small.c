@@ -9,7 +9,7 @@
 static const blasmux_host *host;
 
 /* Routines that behave alike. */
-enum family { GENERAL, SYMMETRIC, UPDATE, TRIANGULAR_PRODUCT, SOLVE, FAMILY_COUNT };
+enum family { GENERAL, HALF_GENERAL, SYMMETRIC, UPDATE, TRIANGULAR_PRODUCT, SOLVE, FAMILY_COUNT };
 
 /* By family and precision, how far the kernels beat those that OpenBLAS 0.3.21 has for the same
  * instructions, at one thread or two. Measured on Zen 5 with benchmarks/small and random shapes.
@@ -17,27 +17,31 @@ enum family { GENERAL, SYMMETRIC, UPDATE, TRIANGULAR_PRODUCT, SOLVE, FAMILY_COUN
  * such a call can cost it more than 5%. */
 struct limits {
     uint8_t sizes[FAMILY_COUNT][BLASMUX_Z + 1];
-    uint16_t volumes[FAMILY_COUNT][BLASMUX_Z + 1];
+    int volumes[FAMILY_COUNT][BLASMUX_Z + 1];
 };
 
 #ifdef __x86_64__
 static const struct limits AVX512_LIMITS = {{[GENERAL] = {16, 16, 32, 32},
+                                             [HALF_GENERAL] = {32, 32, 32, 32},
                                              [SYMMETRIC] = {32, 32, 32, 32},
                                              [UPDATE] = {32, 32, 24, 24},
                                              [TRIANGULAR_PRODUCT] = {32, 32, 32, 32},
                                              [SOLVE] = {32, 32, 32, 32}},
                                             {[GENERAL] = {8192, 4096, 2048, 2048},
+                                             [HALF_GENERAL] = {262144, 262144, 131072, 131072},
                                              [SYMMETRIC] = {4096, 4096, 4096, 4096},
                                              [UPDATE] = {4096, 4096, 4096, 2048},
                                              [TRIANGULAR_PRODUCT] = {8192, 2048, 8192, 8192},
                                              [SOLVE] = {32768, 32768, 32768, 32768}}};
 
 static const struct limits AVX2_LIMITS = {{[GENERAL] = {24, 16, 20, 13},
+                                           [HALF_GENERAL] = {24, 20, 16, 10},
                                            [SYMMETRIC] = {32, 32, 16, 8},
                                            [UPDATE] = {24, 20, 16, 10},
                                            [TRIANGULAR_PRODUCT] = {32, 32, 28, 20},
                                            [SOLVE] = {32, 16, 32, 32}},
                                           {[GENERAL] = {640, 288, 512, 200},
+                                           [HALF_GENERAL] = {1024, 768, 512, 64},
                                            [SYMMETRIC] = {4096, 4096, 2048, 256},
                                            [UPDATE] = {1024, 768, 512, 64},
                                            [TRIANGULAR_PRODUCT] = {4096, 256, 4096, 4096},
@@ -46,6 +50,7 @@ static const struct limits AVX2_LIMITS = {{[GENERAL] = {24, 16, 20, 13},
 
 /* These kernels are slow at partial vectors, of which a thin call consists. */
 static const struct limits BASELINE_LIMITS = {.sizes = {[GENERAL] = {5, 7, 8, 16},
+                                                        [HALF_GENERAL] = {4, 6, 4, 10},
                                                         [SYMMETRIC] = {4, 3, 2, 5},
                                                         [UPDATE] = {4, 6, 4, 10},
                                                         [TRIANGULAR_PRODUCT] = {4, 4, 5, 16},
@@ -63,6 +68,7 @@ struct instruction_set {
 static enum family family_of(blasmux_routine routine) {
     switch (routine) {
     case BLASMUX_GEMM: return GENERAL;
+    case BLASMUX_GEMMTR: return HALF_GENERAL;
     case BLASMUX_SYMM:
     case BLASMUX_HEMM: return SYMMETRIC;
     case BLASMUX_TRMM: return TRIANGULAR_PRODUCT;

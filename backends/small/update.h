@@ -3,8 +3,8 @@
 #ifndef SMALL_UPDATE_H
 #define SMALL_UPDATE_H
 
+#include "general.h"
 #include "panel.h"
-#include "product.h"
 
 struct update {
     struct term terms[2];
@@ -95,9 +95,26 @@ ALWAYS_INLINE void start_update(struct update *update, const blasmux_small_call 
     update->has_two_terms = term_count == 2;
 }
 
+/* A few long real sums are quicker as a whole square, since gemm can lay its vectors along k. */
+static NEVER_INLINE void gemmtr_from_square(const blasmux_small_call *call) {
+    real square[DOT_ROWS * DOT_ROWS], *c = call->c, beta = (real)call->beta.re;
+    blasmux_small_call whole = *call;
+    whole.m = call->n;
+    whole.beta = (blasmux_scalar){0, 0};
+    whole.c = square;
+    whole.ldc = DOT_ROWS;
+    gemm(&whole);
+    for (int j = 0; j < call->n; j++, c += call->ldc)
+        for (int i = call->uplo == 'U' ? 0 : j; i < (call->uplo == 'U' ? j + 1 : call->n); i++)
+            c[i] = square[i + j * DOT_ROWS] + (beta == 0 ? 0 : beta * c[i]);
+}
+
 static void gemmtr(const blasmux_small_call *call) {
     if (UNLIKELY(call->k > PANEL_DEPTH)) {
-        cut_depth(call, gemmtr, PANEL_DEPTH, call->transb == 'N');
+        if (HAS_ALL_FORMS && call->n <= DOT_ROWS)
+            gemmtr_from_square(call);
+        else
+            cut_depth(call, gemmtr, PANEL_DEPTH, call->transb == 'N');
         return;
     }
     struct update update;

@@ -153,6 +153,14 @@ TEST(a_sum_too_long_for_the_stack_is_done_in_parts) {
     }
 }
 
+TEST(a_small_triangle_of_long_sums_is_right) {
+    for (blasmux_precision precision = BLASMUX_S; precision <= BLASMUX_Z; precision++)
+        for (int n = 1; n <= 5; n++)
+            for (long round = 0; round < rounds; round++)
+                check_problem(
+                    draw(BLASMUX_GEMMTR, precision, n, n, random_between(&seed, 60, 600)));
+}
+
 TEST(a_real_solve_divides) {
     double a = 49, b = 49; /* 49 times its reciprocal is not 1 */
     cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, 1, 1, 1, &a, 1,
@@ -203,6 +211,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(single_lines_without_gaps_are_right),
         cmocka_unit_test(a_shallow_product_adds_to_its_last_rows_once),
         cmocka_unit_test(a_sum_too_long_for_the_stack_is_done_in_parts),
+        cmocka_unit_test(a_small_triangle_of_long_sums_is_right),
         cmocka_unit_test(a_real_solve_divides),
         cmocka_unit_test(pivots_at_the_ends_of_the_range_do_not_overflow),
         cmocka_unit_test(an_infinity_reaches_only_the_rows_that_depend_on_it),
