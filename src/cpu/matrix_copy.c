@@ -11,6 +11,16 @@
 /* A transposition goes in strips of this many rows, so that its scattered writes stay in cache. */
 enum { STRIP = 32 };
 
+enum kind { ALL_REAL, REAL_FACTOR, ALL_COMPLEX };
+
+#define REAL float
+#define TYPED(name) name##_float
+#include "cpu/matrix_copy_typed.h"
+
+#define REAL double
+#define TYPED(name) name##_double
+#include "cpu/matrix_copy_typed.h"
+
 static bool conjugates(blasmux_precision precision, char transpose) {
     return blasmux_is_complex(precision) && (transpose == 'C' || transpose == 'R');
 }
@@ -32,37 +42,24 @@ void copy_matrix(const blasmux_call *call) {
     }
 }
 
-/* `size` is a constant, so that each copy is one instruction. */
-ALWAYS_INLINE void swap_triangles(char *first, int64_t order, int64_t stride, size_t size) {
-    for (int64_t top = 0; top < order; top += STRIP) {
-        for (int64_t column = top + 1; column < order; column++) {
-            char *upper = first + (size_t)(top + column * stride) * size;
-            char *lower = first + (size_t)(column + top * stride) * size;
-            for (int64_t row = 0; row < MIN(STRIP, column - top); row++) {
-                char kept[sizeof(blasmux_scalar)];
-                memcpy(kept, upper + (size_t)row * size, size);
-                memcpy(upper + (size_t)row * size, lower + (size_t)(row * stride) * size, size);
-                memcpy(lower + (size_t)(row * stride) * size, kept, size);
-            }
-        }
-    }
-}
-
 void transform_in_place(blasmux_precision precision, char transpose, int64_t rows, int64_t columns,
-                        blasmux_scalar factor, char *first, int64_t stride) {
+                        blasmux_scalar factor, void *first, int64_t stride) {
     size_t size = blasmux_element_size(precision);
-    switch (is_transposed(transpose) ? size : 0) {
-    case sizeof(float): swap_triangles(first, rows, stride, sizeof(float)); break;
-    case sizeof(double): swap_triangles(first, rows, stride, sizeof(double)); break;
-    case sizeof(blasmux_scalar): swap_triangles(first, rows, stride, sizeof(blasmux_scalar)); break;
-    default: break;
+    bool is_complex = blasmux_is_complex(precision), conjugate = conjugates(precision, transpose);
+    if (is_transposed(transpose)) {
+        if (blasmux_is_double(precision))
+            transpose_double(first, rows, stride, is_complex, factor.re, factor.im, conjugate);
+        else
+            transpose_float(first, rows, stride, is_complex, (float)factor.re, (float)factor.im,
+                            conjugate);
+        return;
     }
-    if (is_one(factor) && !conjugates(precision, transpose))
+    if (is_one(factor) && !conjugate)
         return;
     int64_t runs = stride == rows ? 1 : columns, length = stride == rows ? rows * columns : rows;
     for (int64_t i = 0; i < runs; i++) {
-        struct strided run = {first + (size_t)(i * stride) * size, 1};
-        vector_multiply(precision, length, factor, run, run, conjugates(precision, transpose));
+        struct strided run = {(char *)first + (size_t)(i * stride) * size, 1};
+        vector_multiply(precision, length, factor, run, run, conjugate);
     }
 }
 

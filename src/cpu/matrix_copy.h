@@ -16,6 +16,6 @@ ALWAYS_INLINE bool needs_no_scratch(const blasmux_call *call) {
 }
 
 void transform_in_place(blasmux_precision precision, char transpose, int64_t rows, int64_t columns,
-                        blasmux_scalar factor, char *first, int64_t stride);
+                        blasmux_scalar factor, void *first, int64_t stride);
 
 #endif

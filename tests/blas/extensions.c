@@ -90,13 +90,14 @@ static void check_copy(struct blas_call call, int padding_a, int padding_b) {
 }
 
 static void check_copies(struct blas_call call) {
-    static const int SIZES[][2] = {{1, 1}, {1, 5}, {4, 4}, {3, 7}, {70, 33}};
-    const double complex alphas[] = {0, 1, blasmux_is_complex(call.precision) ? 2 - I : -2};
+    static const int SIZES[][2] = {{1, 1}, {1, 5}, {4, 4}, {3, 7}, {70, 33}, {45, 45}};
+    const double complex alphas[] = {0, 1, -2, blasmux_is_complex(call.precision) ? 2 - I : 3};
     for (const char *transpose = "NTCR"; *transpose; transpose++) {
         for (int i = 0; i < LENGTH(SIZES) * LENGTH(alphas); i++) {
             call.transa = *transpose, call.alpha = alphas[i % LENGTH(alphas)];
             call.m = SIZES[i / LENGTH(alphas)][0], call.n = SIZES[i / LENGTH(alphas)][1];
             check_copy(call, 0, 0);
+            check_copy(call, 2, 2);
             check_copy(call, 3, 1);
             check_copy(call, 1, 3);
         }
