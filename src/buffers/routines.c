@@ -53,42 +53,49 @@ static bool suits_device(const struct device *device, const blasmux_call *call, 
     return !has_zero_increment(native) && device_supports(device, native);
 }
 
-static blasmux_status compute(blasmux_queue *queue, blasmux_call call) {
+static blasmux_status compute(blasmux_queue *queue, blasmux_call *call) {
     struct device *device = queue->owner.device;
-    bool is_conjugated = normalise(&call), is_on_device = !is_cpu(device);
-    if (!is_empty(&call) && (is_on_device || is_batch(&call) || !fits_32_bits(&call)))
-        shorten_unused_strides(&call);
+    bool is_conjugated = normalise(call), is_on_device = !is_cpu(device);
+    if (!is_empty(call) && (is_on_device || is_batch(call) || !fits_32_bits(call)))
+        shorten_unused_strides(call);
     blasmux_call native;
     blasmux_reason reason = BLASMUX_REASON_RESIDENT;
-    if (is_trivial(&call)) {
+    if (is_trivial(call)) {
         reason = BLASMUX_REASON_TRIVIAL;
-        is_on_device = is_on_device && settles_on_device(device, &call);
-    } else if (is_on_device && !suits_device(device, &call, is_conjugated, &native)) {
+        is_on_device = is_on_device && settles_on_device(device, call);
+    } else if (is_on_device && !suits_device(device, call, is_conjugated, &native)) {
         reason = BLASMUX_REASON_DECLINED;
         is_on_device = false;
     }
 
     blasmux_status status;
     if (!is_on_device)
-        status = stand_in(queue, &call, is_conjugated);
+        status = stand_in(queue, call, is_conjugated);
     else if (reason == BLASMUX_REASON_TRIVIAL)
-        status = settle_on_device(device, queue->handle, &call);
+        status = settle_on_device(device, queue->handle, call);
     else
         status = device_compute(device, queue->handle, &native, NULL);
     if (status == BLASMUX_OK)
-        remember_call(&call, is_on_device ? device->backend->number : cpu_place(&call), reason);
+        remember_call(call, is_on_device ? device->backend->number : cpu_place(call), reason);
+    return status;
+}
+
+/* The log shows the call as it was made. */
+static NEVER_INLINE blasmux_status compute_and_log(blasmux_queue *queue, const blasmux_call *call) {
+    double start = seconds_now();
+    blasmux_call copy = *call;
+    blasmux_status status = compute(queue, &copy);
+    if (status == BLASMUX_OK)
+        log_call(call, seconds_now() - start);
     return status;
 }
 
 blasmux_status run_on_buffers(blasmux_queue *queue, blasmux_call *call) {
-    double start = settings.log ? seconds_now() : 0;
     blasmux_status status = begin_queue(name_of(call), queue);
     if (status != BLASMUX_OK)
         return status;
     if ((status = require_valid(call)) == BLASMUX_OK &&
         (status = resolve_operands(call, queue->owner.device)) == BLASMUX_OK)
-        status = compute(queue, *call);
-    if (status == BLASMUX_OK && start > 0)
-        log_call(call, seconds_now() - start);
+        status = settings.log ? compute_and_log(queue, call) : compute(queue, call);
     return end_queue(queue, status);
 }
