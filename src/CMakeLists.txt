@@ -37,7 +37,7 @@ add_library(blasmux_core OBJECT ${generated}
   buffers/transfers.c
   call/check.c call/conjugate.c call/dispatch.c call/split.c call/trivial.c
   cpu/batch.c cpu/blocks.c cpu/cpu.c cpu/library.c cpu/matrix_copy.c cpu/overrun.c cpu/rotation.c cpu/vectors.c
-  cpu/small.c cpu/stand_ins.c cpu/wide.c
+  cpu/scale.c cpu/small.c cpu/stand_ins.c cpu/wide.c
   device/device.c device/pinned.c
   entry/entry.c entry/offer.c entry/xerbla.c
   offload/batch.c offload/engine.c offload/mirror.c offload/offload.c offload/pipeline.c
@@ -55,6 +55,7 @@ target_compile_definitions(blasmux_core PRIVATE BLASMUX_VERSION="${PROJECT_VERSI
 # Some distributions turn the stack protector on, which would cost small calls a nanosecond.
 # GCC also merges tests into arithmetic on flags, which is slower than branches that are never taken.
 # On x86 it clears a call's description with a string instruction, which takes 25 ns.
+# Its vectoriser reloads a scalar's two parts as one, which waits for both stores.
 set(tuning -fno-stack-protector -fno-tree-vectorize $<$<CONFIG:Release>:-O2>)
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   list(APPEND tuning --param=logical-op-non-short-circuit=0)
@@ -66,6 +67,7 @@ set_source_files_properties(
   ${BLASMUX_GENERATED_DIR}/src/entry/cblas.c ${BLASMUX_GENERATED_DIR}/src/entry/fortran.c
   ${BLASMUX_GENERATED_DIR}/src/entry/cblas64.c ${BLASMUX_GENERATED_DIR}/src/entry/fortran64.c
   ${BLASMUX_GENERATED_DIR}/src/shim/entries.c ${BLASMUX_GENERATED_DIR}/src/shim/blas64.c
+  ${BLASMUX_GENERATED_DIR}/src/entry/buffers.c buffers/routines.c cpu/matrix_copy.c cpu/scale.c
   PROPERTIES COMPILE_OPTIONS "${tuning}")
 target_link_libraries(blasmux_core PUBLIC blasmux_headers Threads::Threads ${CMAKE_DL_LIBS} m)
 

@@ -53,13 +53,13 @@ ALWAYS_INLINE void store_scalar(blasmux_precision precision, void *address, blas
     memcpy(address, source, blasmux_element_size(precision));
 }
 
-static inline blasmux_operand *operand_in(blasmux_call *call, enum operand operand) {
+ALWAYS_INLINE blasmux_operand *operand_in(blasmux_call *call, enum operand operand) {
     blasmux_operand *const operands[] = {&call->a, &call->b, &call->c,
                                          &call->x, &call->y, &call->result};
     return operands[operand];
 }
 
-static inline blasmux_operand operand_of(const blasmux_call *call, enum operand operand) {
+ALWAYS_INLINE blasmux_operand operand_of(const blasmux_call *call, enum operand operand) {
     return *operand_in((blasmux_call *)call, operand);
 }
 
@@ -105,7 +105,7 @@ ALWAYS_INLINE bool is_in_place(const blasmux_call *call) {
     return call->routine == BLASMUX_TRMM || call->routine == BLASMUX_TRSM;
 }
 
-static inline enum operand output_of(const blasmux_call *call) {
+ALWAYS_INLINE enum operand output_of(const blasmux_call *call) {
     return is_in_place(call) ? OPERAND_B : OPERAND_C;
 }
 

@@ -87,14 +87,14 @@ ALWAYS_INLINE bool scales_output(const blasmux_call *call) {
 }
 
 /* That output, and what it is multiplied by. */
-static inline enum operand scaled_operand(const blasmux_call *call) {
+ALWAYS_INLINE enum operand scaled_operand(const blasmux_call *call) {
     if (level_of(call) == 3)
         return output_of(call);
     return has_trait(call, MATRIX_COPY) ? OPERAND_B : OPERAND_Y;
 }
 
-static inline blasmux_scalar scaling_factor(const blasmux_call *call) {
-    return TRAITS[call->routine].has_beta ? call->beta : ZERO;
+ALWAYS_INLINE blasmux_scalar scaling_factor(const blasmux_call *call) {
+    return TRAITS[call->routine].has_beta ? by_parts(&call->beta) : ZERO;
 }
 
 #endif

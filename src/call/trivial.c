@@ -1,9 +1,6 @@
 /* Calls with no product to compute. The rules are those of the reference BLAS. */
 #include "call/trivial.h"
 
-#include "call/normalise.h"
-#include "cpu/blocks.h"
-
 static void settle_result(const blasmux_call *call) {
     struct shape shape = shape_of(call, OPERAND_RESULT);
     if (shape.access != UNUSED)
@@ -25,6 +22,5 @@ void settle_trivial(const blasmux_call *call) {
         }
         return;
     }
-    struct block block = block_of(call, scaled_operand(call));
-    block_scale(&block, scaling_factor(call));
+    scale_trivial_output(call, shape_of(call, scaled_operand(call)));
 }

@@ -2,9 +2,16 @@
 #ifndef CALL_TRIVIAL_H
 #define CALL_TRIVIAL_H
 
-#include <blasmux/backend.h>
+#include "call/normalise.h"
+#include "cpu/scale.h"
 
 /* For a column-major call on host memory of which is_trivial holds. */
 void settle_trivial(const blasmux_call *call);
+
+/* The same for a single call of which scales_output holds, given the shape of its scaled_operand.
+ */
+ALWAYS_INLINE void scale_trivial_output(const blasmux_call *call, struct shape shape) {
+    operand_scale(call, scaled_operand(call), shape, scaling_factor(call));
+}
 
 #endif

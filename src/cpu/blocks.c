@@ -56,11 +56,9 @@ static void copy_run(blasmux_precision precision, int64_t length, struct strided
 }
 
 static void keep_diagonal_real(const struct block *block, int64_t column) {
-    if (!block->has_real_diagonal || column < block->rows.begin || column >= block->rows.end)
-        return;
-    size_t part = blasmux_element_size(block->precision) / 2;
-    char *element = address_of(corner_at(block->operand, column, column), block->precision);
-    memset(element + part, 0, part);
+    if (block->has_real_diagonal && column >= block->rows.begin && column < block->rows.end)
+        make_real(block->precision,
+                  address_of(corner_at(block->operand, column, column), block->precision));
 }
 
 /* The hardware's prefetcher stops at the end of a run, and cannot guess where the next one is. */
@@ -101,17 +99,4 @@ void block_merge(const struct block *block, struct image image, blasmux_scalar b
     }
     if (bypass_cache)
         finish_copies_past_cache();
-}
-
-void block_scale(const struct block *block, blasmux_scalar factor) {
-    if (block->shape.form == GENERAL && length_of(block->rows) == block->operand.stride) {
-        vector_scale(block->precision, length_of(block->rows) * length_of(block->columns), factor,
-                     run_in(block, block->columns.begin).host);
-        return;
-    }
-    for (int64_t column = block->columns.begin; column < block->columns.end; column++) {
-        struct run run = run_in(block, column);
-        vector_scale(block->precision, run.length, factor, run.host);
-        keep_diagonal_real(block, column);
-    }
 }

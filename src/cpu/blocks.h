@@ -1,4 +1,4 @@
-/* Moves and scales a rectangle of a host operand, touching only the elements that the routine owns:
+/* Moves a rectangle of a host operand, touching only the elements that the routine owns:
  * never the padding, the other triangle or the corners of a band. */
 #ifndef CPU_BLOCKS_H
 #define CPU_BLOCKS_H
@@ -28,7 +28,5 @@ void block_pack(const struct block *block, struct image image, bool bypass_cache
 /* block = image + beta * block, where beta = 0 leaves the block unread */
 void block_merge(const struct block *block, struct image image, blasmux_scalar beta,
                  bool bypass_cache);
-/* block = factor * block, where a factor of 0 clears it unread */
-void block_scale(const struct block *block, blasmux_scalar factor);
 
 #endif

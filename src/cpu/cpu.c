@@ -5,6 +5,7 @@
 #include "cpu/batch.h"
 #include "cpu/blocks.h"
 #include "cpu/matrix_copy.h"
+#include "cpu/scale.h"
 #include "cpu/small.h"
 #include "report/message.h"
 
@@ -25,8 +26,7 @@ static void norm(const blasmux_call *call) {
 static void scale_and_add(const blasmux_call *call) {
     blasmux_call axpy = *call;
     axpy.routine = BLASMUX_AXPY;
-    struct block y = block_of(call, OPERAND_Y);
-    block_scale(&y, call->beta);
+    operand_scale(call, OPERAND_Y, shape_of(call, OPERAND_Y), call->beta);
     library_call(&axpy);
 }
 

@@ -82,17 +82,25 @@ double vector_dot_in_double(int64_t length, struct strided x, struct strided y) 
     return strided_dot(length, x.first, x.step, y.first, y.step);
 }
 
+/* `size` is a constant, so that each element takes one instruction. */
+ALWAYS_INLINE void clear_strided(int64_t length, struct strided vector, int64_t size) {
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < length; i++)
+        memset((char *)vector.first + i * vector.step * size, 0, (size_t)size);
+}
+
 void vector_scale(blasmux_precision precision, int64_t length, blasmux_scalar factor,
                   struct strided vector) {
     if (!is_zero(factor))
         vector_multiply(precision, length, factor, vector, vector, false);
     else if (vector.step == 1)
         memset(vector.first, 0, (size_t)length * blasmux_element_size(precision));
+    else if (blasmux_element_size(precision) == sizeof(float))
+        clear_strided(length, vector, sizeof(float));
+    else if (blasmux_element_size(precision) == sizeof(double))
+        clear_strided(length, vector, sizeof(double));
     else
-        for (int64_t i = 0; i < length; i++)
-            store_scalar(precision,
-                         address_of((blasmux_operand){vector.first, i * vector.step, 0}, precision),
-                         ZERO);
+        clear_strided(length, vector, 2 * sizeof(double));
 }
 
 void vector_accumulate(blasmux_precision precision, int64_t length, const void *from,

@@ -13,6 +13,14 @@ static inline struct strided strided(blasmux_operand operand, blasmux_precision 
     return (struct strided){address_of(operand, precision), operand.stride};
 }
 
+/* Clears the imaginary part of a complex element. */
+static inline void make_real(blasmux_precision precision, void *element) {
+    if (blasmux_is_double(precision))
+        ((double *)element)[1] = 0;
+    else
+        ((float *)element)[1] = 0;
+}
+
 /* to = from, or its conjugate */
 void vector_copy(blasmux_precision precision, int64_t length, struct strided from,
                  struct strided to, bool conjugate);

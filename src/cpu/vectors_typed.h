@@ -12,7 +12,7 @@ static void TYPED(copy)(int64_t length, int parts, const REAL *from, int64_t fro
     }
 }
 
-ALSO_FOR("avx2")
+ALSO_FOR("avx512f", "avx2")
 static void TYPED(multiply_real)(int64_t length, int parts, REAL factor, const REAL *from,
                                  int64_t from_step, REAL *to, int64_t to_step, bool conjugate) {
     if (from_step == 1 && to_step == 1 && !conjugate) {
@@ -51,10 +51,12 @@ ALWAYS_INLINE void TYPED(multiply_complex)(int64_t length, blasmux_scalar factor
 
 static void TYPED(multiply)(int64_t length, int parts, blasmux_scalar factor, const REAL *from,
                             int64_t from_step, REAL *to, int64_t to_step, bool conjugate) {
-    if ((REAL)factor.im == 0)
-        TYPED(multiply_real)
-    (length, parts, (REAL)factor.re, from, from_step, to, to_step, conjugate);
-    else TYPED(multiply_complex)(length, factor, from, from_step, to, to_step, conjugate);
+    const REAL re = (REAL)factor.re;
+    if ((REAL)factor.im == 0) {
+        TYPED(multiply_real)(length, parts, re, from, from_step, to, to_step, conjugate);
+    } else {
+        TYPED(multiply_complex)(length, factor, from, from_step, to, to_step, conjugate);
+    }
 }
 
 ALSO_FOR("avx2")

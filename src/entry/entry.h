@@ -4,6 +4,7 @@
 
 #include "call/normalise.h"
 #include "call/rules.h"
+#include "call/trivial.h"
 #include "cpu/cpu.h"
 #include "cpu/library_calls.h"
 #include "cpu/small.h"
@@ -31,16 +32,13 @@ ALWAYS_INLINE bool enter_short_cut(blasmux_call *call) {
     return to_column_major(call);
 }
 
-/* While the short cut is open: settles a valid call if it is trivial, and at most scales the vector
- * `y`. Its value is then 0. */
-ALWAYS_INLINE bool ends_at_once(const blasmux_call *call, struct shape y) {
-    if (!is_trivial(call) || call->routine == BLASMUX_SDSDOT ||
-        (scales_output(call) && y.access != SCALED))
+/* While the short cut is open: takes a valid call if it is trivial, and puts it into column-major
+ * form. Its value is 0, and at most its output is left to scale. */
+ALWAYS_INLINE bool ends_at_once(blasmux_call *call) {
+    if (!is_trivial(call) || call->routine == BLASMUX_SDSDOT || is_batch(call))
         return false;
     remember_call(call, DEFAULT_CPU, BLASMUX_REASON_TRIVIAL);
-    if (scales_output(call))
-        vector_scale(call->precision, y.rows, by_parts(&call->beta),
-                     strided(first_element(call->y, y.rows), call->precision));
+    to_column_major(call);
     return true;
 }
 

@@ -185,8 +185,9 @@ static void emit_other_body(const struct signature *signature) {
     emit_value(signature);
     emit_admission(signature);
     emit_work_on_cpu(signature);
-    emit("    } else if (!%s_check(&call).position &&\n"
-         "               ends_at_once(&call, %s_shape(&call, OPERAND_Y))) {\n",
+    emit("    } else if (!%s_check(&call).position && ends_at_once(&call)) {\n"
+         "    if (scales_output(&call))\n"
+         "        scale_trivial_output(&call, %s_shape(&call, scaled_operand(&call)));\n",
          routine, routine);
     emit_return(signature);
     emit("    }\n    }\n    %sgeneral_%s(", has_value(signature) ? "return " : "", signature->name);

@@ -22,6 +22,10 @@ static void check_vector_is_only_scaled(struct blas_call call) {
     call.a = call.x = filled_array(&call, 15, NAN);
     call_blas(&call);
     assert_array(&call, call.y, VALUES(4, 8, 12));
+    call.beta = 0, call.incy = -2;
+    call.y = array_of(&call, VALUES(NAN, 1 + I, complex_of(NAN, NAN), 2, 3 + I));
+    call_blas(&call);
+    assert_array(&call, call.y, VALUES(0, 1 + I, 0, 2, 0));
 }
 
 static void check_update_is_skipped(struct blas_call call) {
