@@ -79,13 +79,17 @@ static struct invocation call_once(struct duels *duels, struct problem *problem,
     return resident_invocation(&duels->resident, problem);
 }
 
-static void check(struct duels *duels, struct duel *duel, struct problem *problem) {
+/* Returns whether OpenBLAS is right too. */
+static bool check(struct duels *duels, struct duel *duel, struct problem *problem) {
     problem_prepare(problem, &duel->item);
     call_once(duels, problem, THROUGH);
     blasmux_call_report report;
     __typeof__(blasmux_last_call) *last_call = dlsym(duels->core, "blasmux_last_call");
     duel->backend = last_call(&report) ? report.backend : "";
     must_verify(problem, "blasmux");
+    char error[BLASMUX_TEXT_SIZE];
+    call_once(duels, problem, DIRECT);
+    return problem_verify(problem, error);
 }
 
 static void clear(const struct problem *problem, enum operand operand) {
@@ -139,8 +143,13 @@ static void measure(struct duels *duels, struct duel *duel, struct problem *prob
 void duels_run(struct duels *duels, int64_t rounds) {
     struct problem problem = {0};
     void *room = make_room(duels, &problem);
+    size_t kept = 0;
     for (size_t i = 0; i < duels->count; i++)
-        check(duels, &duels->list[i], &problem);
+        if (check(duels, &duels->list[i], &problem))
+            duels->list[kept++] = duels->list[i];
+    if (kept < duels->count)
+        printf("Left out: %zu calls that OpenBLAS gets wrong\n", duels->count - kept);
+    duels->count = kept;
     /* An apparent loss is mostly noise, which only more samples remove. */
     for (int64_t round = 0; round < 4 * rounds; round++)
         for (size_t i = 0; i < duels->count; i++)

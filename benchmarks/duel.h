@@ -1,5 +1,5 @@
 /* Times many short calls through blasmux and straight into OpenBLAS, each by the least of many
- * interleaved batches. blasmux's results are checked. Failures end the program. */
+ * interleaved batches. Results are checked, and a wrong one of blasmux's ends the program. */
 #ifndef BENCHMARKS_DUEL_H
 #define BENCHMARKS_DUEL_H
 
@@ -33,7 +33,8 @@ void duels_add(struct duels *duels, blasmux_call call, int group);
 /* The same for every choice of side, triangle, transposes and diagonal. */
 void duels_add_options(struct duels *duels, blasmux_call call, int group);
 
-/* Visits each duel `rounds` times, and more often while it seems lost. */
+/* Drops the duels that OpenBLAS gets wrong. Visits each other one `rounds` times, and more often
+ * while it seems lost. */
 void duels_run(struct duels *duels, int64_t rounds);
 
 double speed_up(const struct duel *duel);

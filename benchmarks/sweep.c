@@ -26,6 +26,9 @@ static const struct interface {
     {"buffers", CORE_LIBRARY, OPENBLAS_LIBRARY, THROUGH_BUFFERS, THROUGH_CBLAS, 'C'},
 };
 
+/* The groups are the levels, and one for alpha = 0, where OpenBLAS may do needless work. */
+static const char *const GROUPS[] = {"alpha 0", "level 1", "level 2", "level 3"};
+
 struct options {
     int64_t seed, shapes, rounds, largest, listed;
     const char *only;
@@ -73,7 +76,8 @@ static void add_shape(struct duels *duels, blasmux_call call, int64_t largest, u
             *option_field(&call, option) = letters[random_below(counter, (int64_t)strlen(letters))];
     }
     vary(&call, counter);
-    duels_add(duels, call, level_of(&call));
+    bool is_idle = routine->scalars[SCALAR_ALPHA] && is_zero(call.alpha);
+    duels_add(duels, call, is_idle ? 0 : level_of(&call));
 }
 
 static void add_routines(struct duels *duels, char layout, const struct options *options) {
@@ -96,13 +100,13 @@ static void add_routines(struct duels *duels, char layout, const struct options 
 static void print_means(const struct duels *duels, const char *name) {
     printf("%s: %zu of %zu calls are more than 5%% and 2 ns slower\n", name, duels_lost(duels),
            duels->count);
-    for (int level = 1; level <= 3; level++) {
+    for (int group = 0; group < (int)COUNT_OF(GROUPS); group++) {
         struct geometric_mean mean = {0};
         for (const struct duel *duel = duels->list; duel < duels->list + duels->count; duel++)
-            if (duel->group == level)
+            if (duel->group == group)
                 mean_add(&mean, speed_up(duel));
         if (mean.count)
-            printf("  level %d: %.2f times OpenBLAS (%.2f to %.2f)\n", level, mean_value(&mean),
+            printf("  %s: %.2f times OpenBLAS (%.2f to %.2f)\n", GROUPS[group], mean_value(&mean),
                    mean.least, mean.most);
     }
 }
