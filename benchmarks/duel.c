@@ -20,8 +20,16 @@ static void *function_of(const struct duels *duels, const blasmux_call *call, en
     return find_entrance(duels->libraries[side], call, duels->entrances[side]);
 }
 
+/* OpenBLAS 0.3.26, which knows gemmtr only as gemmt, refuses some valid calls and crashes on
+ * others. 0.3.34 crashes on batches of small products. */
+static bool would_crash_peer(const struct duels *duels, const blasmux_call *call) {
+    return call->routine == BLASMUX_GEMM_BATCH_STRIDED ||
+           (call->routine == BLASMUX_GEMMTR && !dlsym(duels->libraries[DIRECT], "dgemmtr_"));
+}
+
 void duels_add(struct duels *duels, blasmux_call call, int group) {
-    if (!function_of(duels, &call, DIRECT) || !function_of(duels, &call, THROUGH))
+    if (would_crash_peer(duels, &call) || !function_of(duels, &call, DIRECT) ||
+        !function_of(duels, &call, THROUGH))
         return;
     choose_strides(&call, 0);
     duels->list = reallocate(duels->list, (duels->count + 1) * sizeof *duels->list);

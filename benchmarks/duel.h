@@ -27,7 +27,7 @@ struct duels {
     size_t count;
 };
 
-/* Leaves out a routine that either library lacks. */
+/* Leaves out a routine that either library lacks, or that OpenBLAS is known to crash on. */
 void duels_add(struct duels *duels, blasmux_call call, int group);
 
 /* The same for every choice of side, triangle, transposes and diagonal. */

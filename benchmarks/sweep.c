@@ -63,9 +63,6 @@ static void add_shape(struct duels *duels, blasmux_call call, int64_t largest, u
     /* OpenBLAS 0.3.21 overruns its own scratch on other shapes. */
     if (call.routine == BLASMUX_IMATCOPY)
         call.m = call.n;
-    /* OpenBLAS 0.3.26 refuses valid leading dimensions on other shapes. */
-    if (call.routine == BLASMUX_GEMMTR && call.layout == 'R')
-        call.k = call.n;
     for (int count = 0; count < COUNT_KINDS; count++)
         if (routine->counts[count])
             *count_field(&call, count) =
@@ -85,8 +82,7 @@ static void add_routines(struct duels *duels, char layout, const struct options 
     for (int routine = 0; routine < BLASMUX_ROUTINE_COUNT; routine++) {
         for (int precision = 0; precision < PRECISION_COUNT; precision++) {
             const char *name = TRAITS[routine].names[precision];
-            /* OpenBLAS 0.3.34 crashes on batches of small products. */
-            if (!name || !strcasestr(name, options->only) || routine == BLASMUX_GEMM_BATCH_STRIDED)
+            if (!name || !strcasestr(name, options->only))
                 continue;
             blasmux_call call = usual_call(&ROUTINES[routine], precision);
             if (level_of(&call) > 1)
