@@ -22,7 +22,7 @@ static int64_t shapes[][3] = {{2, 2, 2},    {3, 3, 3},    {4, 4, 4},    {5, 5, 5
 struct options {
     int64_t rounds, seed;
     const char *only;
-    bool lists_all, is_row_major;
+    bool lists_all, is_row_major, is_control;
 };
 
 /* Half of them are within the sizes of the mean. */
@@ -78,6 +78,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state) {
     struct options *options = state->input;
     switch (key) {
     case 'a': options->lists_all = true; break;
+    case 'c': options->is_control = true; break;
     case 'o': options->only = text; break;
     case 'w': options->is_row_major = true; break;
     case 'r': options->rounds = integer_argument(state, "--rounds", text, 2, 1000); break;
@@ -109,6 +110,7 @@ int main(int count, char **arguments) {
         {"row-major", 'w', NULL, 0, "Row-major CBLAS calls in place of Fortran ones", 0},
         {"seed", 's', "NUMBER", 0, "Random shapes in place of the fixed ones", 0},
         {"all", 'a', NULL, 0, "List every case, not just the worst", 0},
+        {"control", 'c', NULL, 0, "Time OpenBLAS against itself, to show the noise", 0},
         {0}};
     static const char HELP[] =
         "Time small level-3 calls with every option, through blasmux and straight into OpenBLAS: "
@@ -119,9 +121,9 @@ int main(int count, char **arguments) {
     if (options.seed)
         draw_shapes(options.seed);
     enum entrance entrance = options.is_row_major ? THROUGH_CBLAS : THROUGH_FORTRAN;
-    void *core = open_built(CORE_LIBRARY);
+    void *core = open_built(CORE_LIBRARY), *openblas = must_open(OPENBLAS_LIBRARY);
     struct duels duels = {
-        core, {must_open(OPENBLAS_LIBRARY), core}, .entrances = {entrance, entrance}};
+        core, {openblas, options.is_control ? openblas : core}, .entrances = {entrance, entrance}};
     add_routines(&duels, &options);
     duels_run(&duels, options.rounds);
     print_means(&duels);
