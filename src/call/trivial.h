@@ -8,8 +8,7 @@
 /* For a column-major call on host memory of which is_trivial holds. */
 void settle_trivial(const blasmux_call *call);
 
-/* The same for a single call of which scales_output holds, given the shape of its scaled_operand.
- */
+/* The same for one product of which scales_output holds. `shape` is its scaled_operand's. */
 ALWAYS_INLINE void scale_trivial_output(const blasmux_call *call, struct shape shape) {
     operand_scale(call, scaled_operand(call), shape, scaling_factor(call));
 }

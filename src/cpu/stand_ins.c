@@ -37,8 +37,8 @@ static bool stores_its_value(storing_dot *function) {
 
 typedef float single_sum(const int *n, const float *x, const int *incx);
 
-/* Before 0.3.26, OpenBLAS's kernel for processors with AVX512-BF16 sums the wrong elements at the
- * end of a contiguous vector. Such a vector is just twice as many real numbers. */
+/* In 0.3.20 to 0.3.24, OpenBLAS's kernel for processors with AVX512-BF16 sums the wrong elements at
+ * the end of a contiguous vector. Such a vector is just twice as many real numbers. */
 static float sum_as_real(const int *n, const float *x, const int *incx) {
     single_sum *real_sum = original(BLASMUX_ASUM, BLASMUX_S);
     if (*incx != 1)
