@@ -55,7 +55,6 @@ target_compile_definitions(blasmux_core PRIVATE BLASMUX_VERSION="${PROJECT_VERSI
 # Some distributions turn the stack protector on, which would cost small calls a nanosecond.
 # GCC also merges tests into arithmetic on flags, which is slower than branches that are never taken.
 # On x86 it clears a call's description with a string instruction, which takes 25 ns.
-# Its vectoriser reloads a scalar's two parts as one, which waits for both stores.
 set(tuning -fno-stack-protector -fno-tree-vectorize $<$<CONFIG:Release>:-O2>)
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   list(APPEND tuning --param=logical-op-non-short-circuit=0)
@@ -67,8 +66,11 @@ set_source_files_properties(
   ${BLASMUX_GENERATED_DIR}/src/entry/cblas.c ${BLASMUX_GENERATED_DIR}/src/entry/fortran.c
   ${BLASMUX_GENERATED_DIR}/src/entry/cblas64.c ${BLASMUX_GENERATED_DIR}/src/entry/fortran64.c
   ${BLASMUX_GENERATED_DIR}/src/shim/entries.c ${BLASMUX_GENERATED_DIR}/src/shim/blas64.c
-  ${BLASMUX_GENERATED_DIR}/src/entry/buffers.c buffers/routines.c cpu/matrix_copy.c cpu/scale.c
+  ${BLASMUX_GENERATED_DIR}/src/entry/buffers.c
   PROPERTIES COMPILE_OPTIONS "${tuning}")
+# The vectoriser reloads a scalar's two parts as one, which waits for both stores.
+set_source_files_properties(cpu/matrix_copy.c cpu/scale.c
+  PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 target_link_libraries(blasmux_core PUBLIC blasmux_headers Threads::Threads ${CMAKE_DL_LIBS} m)
 
 add_library(blasmux SHARED)
