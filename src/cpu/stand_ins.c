@@ -57,23 +57,26 @@ static bool misadds(single_sum *function) {
     return function(&(int){LENGTH}, parts, &(int){1}) != SUM;
 }
 
+static void replace(function_table functions, blasmux_routine routine, blasmux_precision precision,
+                    void *stand_in) {
+    originals[routine][precision] = functions[routine][precision];
+    functions[routine][precision] = stand_in;
+}
+
 void add_stand_ins(function_table functions) {
     static const struct {
         blasmux_routine routine;
         blasmux_precision precision;
         void *function;
-    } STAND_INS[] = {{BLASMUX_DOTU, BLASMUX_C, single_dotu},
-                     {BLASMUX_DOTU, BLASMUX_Z, double_dotu},
-                     {BLASMUX_DOTC, BLASMUX_C, single_dotc},
-                     {BLASMUX_DOTC, BLASMUX_Z, double_dotc},
-                     {BLASMUX_ASUM, BLASMUX_C, sum_as_real}};
-    originals[BLASMUX_ASUM][BLASMUX_S] = functions[BLASMUX_ASUM][BLASMUX_S];
-    for (size_t i = 0; i < COUNT_OF(STAND_INS); i++) {
-        void **function = &functions[STAND_INS[i].routine][STAND_INS[i].precision];
-        if (!(STAND_INS[i].routine == BLASMUX_ASUM ? misadds(*function)
-                                                   : stores_its_value(*function)))
-            continue;
-        originals[STAND_INS[i].routine][STAND_INS[i].precision] = *function;
-        *function = STAND_INS[i].function;
+    } DOTS[] = {{BLASMUX_DOTU, BLASMUX_C, single_dotu},
+                {BLASMUX_DOTU, BLASMUX_Z, double_dotu},
+                {BLASMUX_DOTC, BLASMUX_C, single_dotc},
+                {BLASMUX_DOTC, BLASMUX_Z, double_dotc}};
+    for (size_t i = 0; i < COUNT_OF(DOTS); i++)
+        if (stores_its_value(functions[DOTS[i].routine][DOTS[i].precision]))
+            replace(functions, DOTS[i].routine, DOTS[i].precision, DOTS[i].function);
+    if (misadds(functions[BLASMUX_ASUM][BLASMUX_C])) {
+        originals[BLASMUX_ASUM][BLASMUX_S] = functions[BLASMUX_ASUM][BLASMUX_S];
+        replace(functions, BLASMUX_ASUM, BLASMUX_C, sum_as_real);
     }
 }
