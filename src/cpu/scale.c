@@ -9,7 +9,7 @@ static struct strided run_from(blasmux_precision precision, struct strided matri
 
 void rectangle_scale(blasmux_precision precision, int64_t rows, int64_t columns,
                      blasmux_scalar factor, struct strided matrix) {
-    if (rows == matrix.step || columns == 1)
+    if (rows == matrix.step)
         vector_scale(precision, rows * columns, factor, run_from(precision, matrix, 0, 0));
     else
         for (int64_t column = 0; column < columns; column++)

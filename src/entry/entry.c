@@ -15,7 +15,7 @@ static blasmux_status run_on_cpu(const blasmux_call *call) {
 
 /* Whether the call missed the short cut only for wanting the core's help. */
 static bool needs_no_route(const blasmux_call *call) {
-    return short_cut_is_open() && (is_trivial(call) || (level_of(call) < 3 && fits_32_bits(call)));
+    return short_cut_is_open() && level_of(call) < 3 && fits_32_bits(call);
 }
 
 /* These interfaces cannot return an error, and going on with a wrong result would be worse. */
