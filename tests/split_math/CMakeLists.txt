@@ -1,3 +1,4 @@
-blasmux_add_test_program(test_split_math accuracy.c trial.c)
-target_link_libraries(test_split_math PRIVATE m)
-blasmux_add_test(split_math_gpu COMMAND test_split_math BACKEND cublas LABELS gpu)
+foreach(name gemm other_routines)
+  blasmux_add_test(split_${name}_gpu SOURCES ${name}.c checks.c trial.c BACKEND cublas LABELS gpu)
+  target_link_libraries(test_split_${name}_gpu PRIVATE m)
+endforeach()
