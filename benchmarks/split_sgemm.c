@@ -2,11 +2,12 @@
 #include "common.h"
 #include "split_math/trial.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #define TARGET_RATIO 1.8
-enum { RUNS = 5 };
+enum { RUNS = 5, RANDOM_SIZES = 12 };
 
 static void compare(struct trial trial, bool has_target) {
     static const char *const MATHS[] = {"native", "auto"};
@@ -40,6 +41,11 @@ int main(int count, char **arguments) {
     static const int64_t SIZES[] = {4096, 5000, 6144, 8192, 12288, 16384};
     for (size_t i = 0; i < sizeof SIZES / sizeof *SIZES; i++)
         compare((struct trial){SIZES[i], SIZES[i], .k = SIZES[i]}, true);
+    unsigned short seed[3] = {4, 5, 6};
+    for (int i = 0; i < RANDOM_SIZES; i++) {
+        int64_t n = (int64_t)(4096 * pow(4, erand48(seed)));
+        compare((struct trial){n, n, .k = n}, true);
+    }
     compare((struct trial){4099, 4101, 4097, .beta = {1}}, false);
     compare((struct trial){2048, 2048, .k = 1024}, false);
     compare((struct trial){768, 8192, .k = 1024}, false);
