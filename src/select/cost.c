@@ -107,6 +107,11 @@ static double first_of(double bytes, double limit) {
     return bytes * limit / (bytes + limit);
 }
 
+/* Two stages of a pipeline take longer than the slower one, and less than both in turn. */
+static double overlapped(double first, double second) {
+    return sqrt(first * first + second * second);
+}
+
 /* ---- The CPU --------------------------------------------------------------------------------- */
 
 /* What falls to one thread of those that a call keeps busy. */
@@ -205,17 +210,13 @@ double predict_cpu_batch(const struct cpu_rates *rates, const blasmux_call *call
     /* No product sets any thread to work. */
     struct cpu_rates alone = *rates;
     alone.overhead = 0;
-    return count / sharers * predict_cpu(&alone, &product, 1) *
-               (1 + (sharers - 1) * rates->flop_crowding) +
-           far_seconds(rates, call, sharers) + sharers * rates->overhead;
+    double computing = count / sharers * predict_cpu(&alone, &product, 1) *
+                       (1 + (sharers - 1) * rates->flop_crowding);
+    /* Some threads compute while others wait for memory. */
+    return overlapped(computing, far_seconds(rates, call, sharers)) + sharers * rates->overhead;
 }
 
 /* ---- A device -------------------------------------------------------------------------------- */
-
-/* Two stages of a pipeline take longer than the slower one, and less than both in turn. */
-static double overlapped(double first, double second) {
-    return sqrt(first * first + second * second);
-}
 
 static bool shares_inputs(const blasmux_call *call) {
     return call->a.base && call->a.base == call->b.base && call->a.offset == call->b.offset;
