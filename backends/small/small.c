@@ -12,22 +12,22 @@ static const blasmux_host *host;
 enum family { GENERAL, HALF_GENERAL, SYMMETRIC, UPDATE, TRIANGULAR_PRODUCT, SOLVE, FAMILY_COUNT };
 
 /* By family and precision, how far the kernels beat those that OpenBLAS 0.3.21 has for the same
- * instructions, at one thread or two. Measured on Zen 5 with benchmarks/small and random shapes.
- * Where the kernels allow it, a volume takes in all that OpenBLAS does in under 100 ns: forwarding
- * such a call can cost it more than 5%. */
+ * instructions, at one thread or two. Measured with benchmarks/small and random shapes on Zen 5,
+ * and for AVX-512 on a Xeon too. Where the kernels allow it, a volume takes in all that OpenBLAS
+ * does in under 100 ns: forwarding such a call can cost it more than 5%. */
 struct limits {
     uint8_t sizes[FAMILY_COUNT][BLASMUX_Z + 1];
     int volumes[FAMILY_COUNT][BLASMUX_Z + 1];
 };
 
 #ifdef __x86_64__
-static const struct limits AVX512_LIMITS = {{[GENERAL] = {16, 16, 32, 32},
+static const struct limits AVX512_LIMITS = {{[GENERAL] = {16, 16, 32, 23},
                                              [HALF_GENERAL] = {32, 32, 32, 32},
-                                             [SYMMETRIC] = {32, 32, 32, 32},
+                                             [SYMMETRIC] = {32, 32, 32, 23},
                                              [UPDATE] = {32, 32, 24, 24},
                                              [TRIANGULAR_PRODUCT] = {32, 32, 32, 32},
                                              [SOLVE] = {32, 32, 32, 32}},
-                                            {[GENERAL] = {8192, 4096, 2048, 2048},
+                                            {[GENERAL] = {4096, 4096, 2048, 2048},
                                              [HALF_GENERAL] = {262144, 262144, 131072, 131072},
                                              [SYMMETRIC] = {4096, 4096, 4096, 4096},
                                              [UPDATE] = {4096, 4096, 4096, 2048},
