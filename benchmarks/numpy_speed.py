@@ -106,22 +106,34 @@ def race(case: str, n: int, options: argparse.Namespace, flips: bool) -> Race:
 
 
 def speed_up(races: list[Race], average: Callable[[Times], float]) -> str:
-    """The geometric mean over the rounds, and its standard error."""
-    logarithms = [math.log(average(without) / average(under)) for without, under, _ in races]
+    """The geometric mean over the rounds, and its standard error.
+
+    Each side's first call is left out: OpenBLAS can stall in it for 100 ms, with or without
+    blasmux. A factorisation gets no other warm-up, so any start of a device counts against it.
+    """
+    logarithms = [
+        math.log(average(without[1:]) / average(under[1:])) for without, under, _ in races
+    ]
     ratio = math.exp(statistics.fmean(logarithms))
     error = statistics.stdev(logarithms) / len(races) ** 0.5 if len(races) > 1 else math.nan
     return f"{ratio:8.2f} +-{ratio * error:5.2f}"
 
 
+def summary(rounds: list[tuple[Times, Times]]) -> str:
+    """Of one side's warm-ups and timed calls."""
+    median = statistics.median(t for _, times in rounds for t in times)
+    calls = [early + times for early, times in rounds]
+    first, slowest = statistics.median(c[0] for c in calls), max(map(max, calls))
+    return "".join(f"{1e3 * t:9.4g}" for t in (median, first, slowest))
+
+
 def compare(case: str, options: argparse.Namespace) -> None:
     n = options.size or (4096 if case in PRODUCTS and case != "ridge" else 2048)
     races = [race(case, n, options, i % 2 == 1) for i in range(options.rounds)]
-    without, under = (statistics.median(t for times in races for t in times[i]) for i in (0, 1))
-    every = [t for _, times, early in races for t in early + times]
-    milliseconds = "".join(f"{1e3 * t:10.4g}" for t in (without, under, every[0], max(every)))
-    # A factorisation gets no warm-up, so that any start of a device counts against its mean.
+    without = summary([([], times) for times, _, _ in races])
+    under = summary([(early, times) for _, times, early in races])
     ratios = speed_up(races, statistics.median) + speed_up(races, statistics.fmean)
-    print(f"{case:9}{n:6}{milliseconds}{ratios}", flush=True)
+    print(f"{case:9}{n:6}{without}{under}{ratios}", flush=True)
 
 
 def main() -> None:
@@ -142,8 +154,8 @@ def main() -> None:
     if options.worker:
         work(options.cases[0], options.size)
         return
-    print(f"NumPy {np.__version__}, in ms; first and slowest are single calls under blasmux")
-    headings = "".join(f"{h:>10}" for h in ("without", "with", "first", "slowest"))
+    print(f"NumPy {np.__version__}, in ms: the median call, the first and the slowest")
+    headings = "".join(f"{h:>9}{'first':>9}{'slowest':>9}" for h in ("without", "with"))
     print(f"{'case':9}{'n':>6}{headings}{'by medians':>16}{'by means':>16}")
     for case in options.cases:
         compare(case, options)
