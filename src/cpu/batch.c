@@ -7,6 +7,7 @@
 #include "platform/crew.h"
 #include "platform/system.h"
 #include "registry/lifetime.h"
+#include "registry/settings.h"
 
 #include <fenv.h>
 
@@ -22,8 +23,9 @@ enum { LIBRARY_SCALES = 256 * 256 * 256 };
 
 struct shared_batch {
     const blasmux_call *call;
-    bool is_small; /* whether the back end for small calls takes the products */
-    int64_t each;  /* products in a piece */
+    bool is_small;        /* whether the back end for small calls takes the products */
+    bool has_small_parts; /* or the parts into which they are cut */
+    int64_t each;         /* products in a piece */
     fenv_t floating_point;
     _Atomic int64_t taken, pieces_left;
 };
@@ -33,8 +35,12 @@ static double volume_of(const blasmux_call *call) {
 }
 
 static void run_unthreaded(const blasmux_call *call, void *context) {
-    if (volume_of(call) <=
-        (blasmux_is_complex(call->precision) ? UNTHREADED_COMPLEX : UNTHREADED_REAL))
+    const struct shared_batch *batch = context;
+    if (batch->has_small_parts && is_within(call, &small_backend.when_named))
+        small_compute(call);
+    else if (!batch->has_small_parts &&
+             volume_of(call) <=
+                 (blasmux_is_complex(call->precision) ? UNTHREADED_COMPLEX : UNTHREADED_REAL))
         library_call(call);
     else if (call->k > MAX(call->m, call->n))
         split_in_two(call, DEPTH, run_unthreaded, context);
@@ -51,7 +57,7 @@ static void do_piece(void *context) {
         if (batch->is_small)
             small_compute(&product);
         else
-            run_unthreaded(&product, NULL);
+            run_unthreaded(&product, batch);
     }
     batch->pieces_left--;
 }
@@ -63,6 +69,18 @@ int batch_threads(const blasmux_call *call) {
     int threads = MIN(allowed_processors(), MAX(library_threads(), 1));
     bool library_would_thread = volume_of(call) > UNTHREADED_REAL;
     return library_would_thread && pieces < threads ? 1 : (int)MIN(threads, pieces);
+}
+
+/* OpenBLAS takes a lock for each complex gemm, and parts that it does not thread are so short that
+ * 16 threads queue for it. So the small kernels take them, unless those are slow at a middling
+ * size, or the products are too thin for their tiles. */
+bool batch_has_small_parts(const blasmux_call *call) {
+    enum { MIDDLING = 16, THINNEST = 8 };
+    blasmux_call part = part_of_batch(*call, 0, 1);
+    part.m = part.n = part.k = MIDDLING;
+    return blasmux_is_complex(call->precision) && MIN(call->m, call->n) >= THINNEST &&
+           named_backend() < 0 && small_is_chosen(&part) &&
+           is_within(&part, &small_backend.when_named) && batch_threads(call) > 1;
 }
 
 void run_batch(const blasmux_call *call) {
@@ -82,7 +100,7 @@ void run_batch(const blasmux_call *call) {
     }
     enum { MOST_PIECES = 1 << 20 };
     double wanted = MIN(flops_of(call) / PIECE_FLOPS, MOST_PIECES);
-    struct shared_batch batch = {call, is_small,
+    struct shared_batch batch = {call, is_small, batch_has_small_parts(call),
                                  .each = howmany(call->batch.count, (int64_t)wanted)};
     int pieces = (int)howmany(call->batch.count, batch.each);
     batch.pieces_left = pieces;

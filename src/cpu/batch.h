@@ -10,4 +10,7 @@ void run_batch(const blasmux_call *call);
  * one after another, each on the library's threads. */
 int batch_threads(const blasmux_call *call);
 
+/* Whether the back end for small calls takes parts of products that are too large for it. */
+bool batch_has_small_parts(const blasmux_call *call);
+
 #endif

@@ -2,6 +2,7 @@
 #include "cpu/small.h"
 
 #include "call/normalise.h"
+#include "cpu/batch.h"
 #include "cpu/loan.h"
 #include "registry/settings.h"
 #include "report/last_call.h"
@@ -51,5 +52,7 @@ bool small_is_chosen(const blasmux_call *call) {
 }
 
 int cpu_place(const blasmux_call *call) {
-    return !is_trivial(call) && small_is_chosen(call) ? small_backend.number : DEFAULT_CPU;
+    bool is_small = !is_trivial(call) &&
+                    (small_is_chosen(call) || (is_batch(call) && batch_has_small_parts(call)));
+    return is_small ? small_backend.number : DEFAULT_CPU;
 }

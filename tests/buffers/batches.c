@@ -59,6 +59,8 @@ static blasmux_call dense_batch(int order, int count) {
 TEST(batches_for_several_threads_and_jobs_are_right) {
     check_batches(1, 23, 21, 22, 250);
     check_batches(1, 71, 66, 69, 9);
+    check_batches(1, 9, 8, 700, 12);
+    check_batches(1, 190, 200, 1, 14);
     blasmux_call call = dense_batch(16, 1501);
     check_sample(sample_create(&seed, &call, 0));
 }

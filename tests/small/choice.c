@@ -32,9 +32,9 @@ static void check_place(const char *named, int size, const char *backend, const 
     check_shape(named, size, size, backend, reason);
 }
 
-static blasmux_backend_info *inspect_small(void) {
+static blasmux_backend_info *inspect(const char *name) {
     int number = 0;
-    while (number < blasmux_backend_count() && strcmp(blasmux_backend_name(number), "small") != 0)
+    while (number < blasmux_backend_count() && strcmp(blasmux_backend_name(number), name) != 0)
         number++;
     static blasmux_backend_info info;
     assert_int_equal(blasmux_inspect(number, &info), BLASMUX_OK);
@@ -47,7 +47,7 @@ TEST(automatic_selection_gives_it_small_calls_only) {
 }
 
 TEST(a_long_call_of_little_work_is_small_unless_a_is_large) {
-    bool has_volumes = !strstr(inspect_small()->version, "baseline");
+    bool has_volumes = !strstr(inspect("small")->version, "baseline");
     check_shape("auto", 2, 100, has_volumes ? "small" : "openblas", "small");
     check_shape("auto", 2, 9000, "openblas", "small");
     check_shape("auto", 33, 1, "openblas", "small");
@@ -112,8 +112,35 @@ TEST(it_serves_the_products_of_a_batch) {
     assert_true(c[0] == 17 && c[1] == 53);
 }
 
+/* Every element of A and B is 1 + i, so each of C is 2 k i. */
+static void check_complex_batch(const char *named, int n, const char *backend) {
+    enum { M = 48, K = 50, COUNT = 16 };
+    static float complex factor[M * K], c[COUNT * M * M];
+    for (int i = 0; i < LENGTH(factor); i++)
+        factor[i] = 1 + I;
+    memset(c, 0, sizeof c);
+    assert_int_equal(blasmux_set_backend(named), BLASMUX_OK);
+    int count = COUNT * M / n;
+    cblas_cgemm_batch_strided(CblasColMajor, CblasNoTrans, CblasNoTrans, M, n, K, (float[]){1, 0},
+                              factor, M, 0, factor, K, 0, (float[]){0, 0}, c, M, M * n, count);
+    blasmux_call_report report;
+    assert_true(blasmux_last_call(&report));
+    assert_string_equal(report.backend, backend);
+    for (int i = 0; i < LENGTH(c); i++)
+        assert_true(c[i] == 2 * K * I);
+    assert_int_equal(blasmux_set_backend(NULL), BLASMUX_OK);
+}
+
+TEST(it_takes_the_parts_of_a_complex_batch_that_threads_share) {
+    bool takes = inspect("openblas")->threads > 1 && !strstr(inspect("small")->version, "baseline");
+    check_complex_batch("auto", 48, takes ? "small" : "openblas");
+    check_complex_batch("auto", 4, "openblas");
+    check_complex_batch("openblas", 48, "openblas");
+    check_complex_batch("small", 48, "openblas");
+}
+
 TEST(it_is_listed_with_its_instruction_set) {
-    const blasmux_backend_info *info = inspect_small();
+    const blasmux_backend_info *info = inspect("small");
     assert_true(info->usable && info->is_cpu && info->is_small);
     assert_non_null(strstr(info->version, " kernels"));
 }
@@ -127,6 +154,7 @@ int main(void) {
         cmocka_unit_test(when_named_it_declines_only_what_it_cannot_do),
         cmocka_unit_test(logging_changes_no_bit_and_no_place),
         cmocka_unit_test(it_serves_the_products_of_a_batch),
+        cmocka_unit_test(it_takes_the_parts_of_a_complex_batch_that_threads_share),
         cmocka_unit_test(it_is_listed_with_its_instruction_set),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
