@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(blasmux VERSION 0.2.0 LANGUAGES C)
+project(blasmux VERSION 0.2.1 LANGUAGES C)
 
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   message(FATAL_ERROR "blasmux supports only Linux so far")
